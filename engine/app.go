@@ -9,30 +9,31 @@ import (
 
 // App is one attempt of a Job: what the scheduler knows as an application.
 type App struct {
-	// What every offer reads comes first, so that it shares a cache line.
-	Data     any    // the policy's own
-	Live     []*Ask // the asks with a Count above 0, by key; a grant may shorten it
-	awaitsAM bool
-	Leaving  bool  // its containers and asks are being taken away, and AppRemoved follows
-	numbered int32 // containers and reservations so far
-	Queue    *Queue
-	Job      *Job
-
-	// Totals over all partitions.
-	Used, Pending, Reserved resource.Vector
+	Start Time       // when this attempt entered the scheduler
+	Asks  []*Ask     // all that it has ever sent, by key
+	AM    *Container // its running ApplicationMaster, or nil
 
 	Reservations []*Container // by key, then node table
-	Asks         []*Ask       // all that it has ever sent, by key
-	AM           *Container   // its running ApplicationMaster, or nil
-
-	Attempt int  // from 1
-	Start   Time // when this attempt entered the scheduler
+	Reserved     resource.Vector
 
 	held         string // why the policy keeps it waiting
 	owedSince    int64  // orders the apps that are owed something
 	owedCount    int
 	older, newer *App
-	backing      [2]*Ask // spares the usual one-row job two allocations
+	pool         *containerPool
+	oneAsk       [1]*Ask
+
+	// What each grant and end reads comes last, next to the like part of its Job.
+	Used, Pending resource.Vector // over all partitions, as is Reserved
+	Attempt       int             // from 1
+	oneLive       [1]*Ask
+	Live          []*Ask // the asks with a Count above 0, by key; a grant may shorten it
+	Data          any    // the policy's own
+	Queue         *Queue
+	Job           *Job
+	numbered      int32 // containers and reservations so far
+	awaitsAM      bool
+	Leaving       bool // its containers and asks are being taken away, and AppRemoved follows
 }
 
 // AMKey is the key under which the ApplicationMaster is asked for. Row n of a job, from 1, has key n.
@@ -47,13 +48,14 @@ type Ask struct {
 	Reservations int // a reservation does not lower Count
 	Data         any // the policy's own
 
+	row      *row  // nil for an ApplicationMaster and in a snapshot
+	newest   Slot  // of its running containers
+	highest  int32 // of their numbers, so far
+	withheld int32 // wanted by a gang that may not ask yet
+
+	Strict bool // the ask for any node is not relaxed
 	// Places are its asks for hosts, in table order, then for racks, by name.
 	Places []Place
-	Strict bool // the ask for any node is not relaxed
-
-	newest   *Container
-	row      *row // nil for an ApplicationMaster and in a snapshot
-	withheld int  // wanted by a gang that may not ask yet
 }
 
 // Place is an ask for one host or rack. It is deleted when a grant counts it down to 0.
@@ -101,12 +103,11 @@ func (a *Ask) Rack(n *Node) *Place {
 // Containers yields the running containers of this key, highest number first. The one yielded may be evicted.
 func (a *Ask) Containers() iter.Seq[*Container] {
 	return func(yield func(*Container) bool) {
-		for k := a.newest; k != nil; {
-			older := k.older
-			if !yield(k) {
+		for slot := a.newest; slot != 0; {
+			k := a.App.pool.at(slot)
+			if slot = k.older; !yield(k) {
 				return
 			}
-			k = older
 		}
 	}
 }
@@ -133,13 +134,19 @@ func insertByKey(asks []*Ask, ask *Ask) []*Ask {
 	for i > 0 && asks[i-1].Key > ask.Key {
 		i--
 	}
+	if i == len(asks) {
+		return append(asks, ask)
+	}
 	return slices.Insert(asks, i, ask)
 }
 
 // without removes one item that is known to be there, keeping the order of the rest.
 func without[T comparable](items []T, item T) []T {
-	i := slices.Index(items, item)
-	return slices.Delete(items, i, i+1)
+	last := len(items) - 1
+	if i := slices.Index(items, item); i < last {
+		copy(items[i:], items[i+1:])
+	}
+	return items[:last]
 }
 
 // NamesHosts reports whether the key has, or once had, asks for hosts or racks.

@@ -52,7 +52,9 @@ func (c *Cluster) sendAsks() {
 func (c *Cluster) sendDueRows(job *Job) {
 	listening := !job.Done && !job.App.AwaitsAM()
 	before := c.changes
-	slices.Sort(job.due)
+	if len(job.due) > 1 {
+		slices.Sort(job.due)
+	}
 	for _, i := range job.due {
 		r := &job.rows[i]
 		r.isDue = false
@@ -72,7 +74,7 @@ func (c *Cluster) sendDueRows(job *Job) {
 
 func (c *Cluster) sendRow(job *Job, r *row) {
 	ask := job.askFor(r)
-	if len(r.spec.Hosts) > 0 {
+	if r.hasHosts {
 		ask.Places = c.placesFor(r, ask.Places)
 	}
 	c.setAsk(ask, r.wanted(), 0)
@@ -84,7 +86,7 @@ func (j *Job) askFor(r *row) *Ask {
 		if r.ask = &r.firstAsk; r.ask.App != nil {
 			r.ask = new(Ask)
 		}
-		r.ask.App, r.ask.Request, r.ask.Key, r.ask.row = j.App, r.Request, int(r.index)+1, r
+		r.ask.App, r.ask.Request, r.ask.Key, r.ask.row = j.App, *r.kind(), int(r.index)+1, r
 		j.App.Asks = insertByKey(j.App.Asks, r.ask)
 	}
 	return r.ask
@@ -96,7 +98,7 @@ func (c *Cluster) placesFor(r *row, earlier []Place) []Place {
 	places := []Place{} // never nil: offers count from the start, even if the hosts join later
 	for _, name := range r.spec.Hosts {
 		if n := c.nodeByName[name]; n != nil && n.State != Gone {
-			rack := Place{Rack: n.Rack, Size: r.Size, Count: r.wanted()}
+			rack := Place{Rack: n.Rack, Size: r.kind().Size, Count: r.wanted()}
 			host := rack
 			host.Host = n
 			places = append(places, host, rack)

@@ -12,7 +12,7 @@ func (c *Cluster) addAttempt(job *Job) {
 	}
 	app.Job, app.Queue, app.Start, app.awaitsAM = job, job.Queue, c.Now, job.Spec.HasAM()
 	app.Attempt++
-	app.Asks, app.Live = app.backing[0:0:1], app.backing[1:1:2]
+	app.Asks, app.Live, app.pool = app.oneAsk[:0], app.oneLive[:0], &c.containers
 	job.App = app
 	job.Queue.link(app)
 	c.emitApp(AppAdded, app)

@@ -80,8 +80,11 @@ type Held struct {
 // Place adds a container or reservation under a key. Unlike a grant, it leaves the key's count alone.
 func (b Builder) Place(ask *Ask, held Held) *Container {
 	c := b.Cluster
-	k := c.newContainer(held.Node, ask, held.Size)
-	if k.Asked, k.IsAM = held.Asked, held.IsAM; held.Node == nil {
+	var draft Draft
+	draft.Fill(ask)
+	draft.Size, draft.IsAM = held.Size, held.IsAM
+	k := c.newContainer(held.Node, &draft)
+	if k.Asked = held.Asked; held.Node == nil {
 		k.Partition = held.Asked
 	}
 	if held.IsReserved {

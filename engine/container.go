@@ -1,38 +1,45 @@
 package engine
 
-import "clusterreplay/resource"
+import (
+	"slices"
+
+	"clusterreplay/resource"
+)
 
 // Container is a running container or a reservation. Its memory is reused once it has ended,
 // so keep a Ref, not a pointer, beyond its Ended or Unreserved event.
 type Container struct {
-	// What a search for victims reads comes first, so that it shares a cache line.
-	App        *App
-	IsAM       bool
-	IsReserved bool
-	Doomed     bool   // EvictAt has named it, and the time has not come
-	savable    bool   // it is neither an ApplicationMaster nor in a gang
-	timer      uint32 // raised to cancel its planned end
-	pace       *pace  // set once it stops running at full speed
+	// The fields fill two cache lines exactly.
+	App  *App
+	Ask  *Ask
+	Node *Node // nil only in a capacity snapshot
+	pace *pace // set once it stops running at full speed
 
-	Ask          *Ask
-	Node         *Node // nil only in a capacity snapshot
-	older, newer *Container
-
-	Size resource.Vector
-	Held resource.Vector // what it is charged for: Size, unless suspended or shrunk
-
-	Number int32 // within its application, from 1; a fulfilled reservation keeps its own
-	Slot   int32 // a small number that no other live container has, for a policy's side tables
+	Slot         Slot
+	Number       int32  // within its application, from 1; a fulfilled reservation keeps its own
+	older, newer Slot   // among its key's
+	timer        uint32 // raised to cancel its planned end
+	life         uint32 // raised when it ends
 
 	Partition PartitionID // its node's
 	Asked     PartitionID
 
-	Created Time // when it was reserved or, if it never was, granted
-	Start   Time
+	IsAM        bool
+	IsReserved  bool
+	Doomed      bool // EvictAt has named it, and the time has not come
+	wasReserved bool
 
+	Size  resource.Vector
+	Held  resource.Vector // what it is charged for: Size, unless suspended or shrunk
+	Start Time            // when it was granted or, until then, reserved
 	order int64
-	life  uint32 // raised when it ends
 }
+
+// Slot is a small number that no other live container has, for a policy's side tables. None has 0.
+type Slot int32
+
+// Container returns the live container that has this Slot.
+func (c *Cluster) Container(slot Slot) *Container { return c.containers.at(slot) }
 
 // Leaving returns the part of Held that has been taken and is being saved. A policy counts it as obtained.
 func (k *Container) Leaving() resource.Vector {
@@ -62,40 +69,61 @@ func (r Ref) Get() *Container {
 	return r.container
 }
 
-// containerPool hands out containers from slabs, most recently freed first, so that none is allocated per event.
-type containerPool struct {
-	free  []*Container
-	slots int32
+// Draft is a container that has its number and no place yet. A policy that keeps its reservations to itself holds one for each.
+type Draft struct {
+	Ask    *Ask
+	Size   resource.Vector
+	Number int32
+	IsAM   bool
 }
 
-func (p *containerPool) get() *Container {
-	if len(p.free) == 0 {
-		slab := make([]Container, 256)
-		for i := len(slab) - 1; i >= 0; i-- {
-			slab[i].Slot = p.slots + int32(i)
-			p.free = append(p.free, &slab[i])
+// Fill makes it the next container of an ask. One that is never granted only uses up a number.
+func (d *Draft) Fill(ask *Ask) {
+	app := ask.App
+	app.numbered++
+	d.Ask, d.Size, d.Number, d.IsAM = ask, ask.Size, app.numbered, ask.row == nil && app.awaitsAM
+}
+
+const slabBits = 8
+
+// containerPool hands out containers from slabs, most recently freed first, so that none is allocated per event.
+type containerPool struct {
+	slabs      []*[1 << slabBits]Container
+	free       []Slot
+	reservedAt []Time // by Slot, for those that were reserved
+}
+
+func (p *containerPool) at(slot Slot) *Container {
+	return &p.slabs[slot>>slabBits][slot&(1<<slabBits-1)]
+}
+
+func (p *containerPool) grow() {
+	slab, first := new([1 << slabBits]Container), Slot(len(p.slabs)<<slabBits)
+	for i := range slices.Backward(slab[:]) {
+		if slab[i].Slot = first + Slot(i); slab[i].Slot != 0 {
+			p.free = append(p.free, slab[i].Slot)
 		}
-		p.slots += int32(len(slab))
 	}
-	k := p.free[len(p.free)-1]
-	p.free = p.free[:len(p.free)-1]
-	return k
+	p.slabs, p.reservedAt = append(p.slabs, slab), append(p.reservedAt, make([]Time, len(slab))...)
 }
 
 func (p *containerPool) put(k *Container) {
 	k.life++
 	k.timer++
 	k.App, k.pace = nil, nil
-	p.free = append(p.free, k)
+	p.free = append(p.free, k.Slot)
 }
 
-func (c *Cluster) newContainer(n *Node, ask *Ask, size resource.Vector) *Container {
-	k, app := c.containers.get(), ask.App
-	app.numbered++
-	k.App, k.Ask, k.Node, k.Size, k.Held, k.order = app, ask, n, size, size, -1
-	k.IsAM, k.IsReserved, k.Doomed, k.Number = ask.row == nil && app.AwaitsAM(), false, false, app.numbered
-	k.savable = ask.row != nil && ask.row.gang == nil
-	k.Partition, k.Asked, k.Created, k.Start = ask.Partition, ask.Partition, c.Now, c.Now
+func (c *Cluster) newContainer(n *Node, from *Draft) *Container {
+	p, ask := &c.containers, from.Ask
+	if len(p.free) == 0 {
+		p.grow()
+	}
+	k := p.at(p.free[len(p.free)-1])
+	p.free = p.free[:len(p.free)-1]
+	k.App, k.Ask, k.Node, k.Number, k.Partition, k.Asked = ask.App, ask, n, from.Number, ask.Partition, ask.Partition
+	k.IsAM, k.IsReserved, k.Doomed, k.wasReserved = from.IsAM, false, false, false
+	k.Size, k.Held, k.Start, k.order = from.Size, from.Size, c.Now, -1
 	if n != nil {
 		k.Partition = n.Partition
 	}
@@ -103,28 +131,33 @@ func (c *Cluster) newContainer(n *Node, ask *Ask, size resource.Vector) *Contain
 }
 
 // link keeps a key's containers by number. Only a fulfilled reservation has to go past others.
-func (a *Ask) link(k *Container) {
-	k.older, k.newer = a.newest, nil
-	for k.older != nil && k.older.Number > k.Number {
-		k.older, k.newer = k.older.older, k.older
-	}
-	if k.older != nil {
-		k.older.newer = k
-	}
-	if k.newer != nil {
-		k.newer.older = k
+func (p *containerPool) link(k *Container) {
+	ask := k.Ask
+	k.older, k.newer = ask.newest, 0
+	if k.Number < ask.highest {
+		for k.older != 0 && p.at(k.older).Number > k.Number {
+			k.older, k.newer = p.at(k.older).older, k.older
+		}
 	} else {
-		a.newest = k
+		ask.highest = k.Number
+	}
+	if k.older != 0 {
+		p.at(k.older).newer = k.Slot
+	}
+	if k.newer != 0 {
+		p.at(k.newer).older = k.Slot
+	} else {
+		ask.newest = k.Slot
 	}
 }
 
-func (a *Ask) unlink(k *Container) {
-	if k.older != nil {
-		k.older.newer = k.newer
+func (p *containerPool) unlink(k *Container) {
+	if k.older != 0 {
+		p.at(k.older).newer = k.newer
 	}
-	if k.newer != nil {
-		k.newer.older = k.older
+	if k.newer != 0 {
+		p.at(k.newer).older = k.older
 	} else {
-		a.newest = k.older
+		k.Ask.newest = k.older
 	}
 }

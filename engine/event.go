@@ -41,6 +41,8 @@ const (
 	QueueRemoved
 	// Overcommitted: Container was warned, because its node has shrunk. The engine kills it if that lasts.
 	Overcommitted
+	// Disbanded: the gang of Ask gave back its containers and reservations, and waits for another turn.
+	Disbanded
 )
 
 // Event is one change to a Cluster. Fields that its Kind does not name hold nothing of use.

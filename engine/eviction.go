@@ -108,7 +108,7 @@ func (c *Cluster) evictDue() {
 func (c *Cluster) ModeFor(k *Container) Mode {
 	mode := c.Eviction.Mode
 	switch {
-	case mode == Kill || !k.savable || k.Node.State == Silent:
+	case mode == Kill || k.Ask.row == nil || k.Ask.InGang() || k.Node.State == Silent:
 		return Kill
 	case mode != Checkpoint && (k.Node.State == Draining || !c.Fits(k.Size, k.Node.Total)):
 		return Kill // its node could never give it back

@@ -45,7 +45,7 @@ func (c *Cluster) formGangs(job *Job) error {
 		}
 		at := slices.IndexFunc(job.gangs, func(g *gang) bool { return sameStages(g.rows[0].spec.After, r.spec.After) })
 		if at < 0 {
-			at, job.gangs = len(job.gangs), append(job.gangs, &gang{job: job, partition: r.Partition, workStart: workload.Unknown})
+			at, job.gangs = len(job.gangs), append(job.gangs, &gang{job: job, partition: r.kind().Partition, workStart: workload.Unknown})
 		}
 		job.gangs[at].rows = append(job.gangs[at].rows, r)
 	}
@@ -71,17 +71,17 @@ func (c *Cluster) measure(g *gang) {
 	g.missing, g.size, g.width = 0, resource.Vector{}, 0
 	for _, r := range g.rows {
 		g.missing += r.wanted()
-		if r.Partition == g.partition {
-			g.size = g.size.Add(r.Size.Times(int64(r.wanted())))
-			g.width += float64(r.wanted()) / float64(max(c.slots(r.Request), 1))
+		if r.kind().Partition == g.partition {
+			g.size = g.size.Add(r.kind().Size.Times(int64(r.wanted())))
+			g.width += float64(r.wanted()) / float64(max(c.slots(*r.kind()), 1))
 		}
 	}
 }
 
 func (c *Cluster) checkWidth(g *gang) error {
 	for _, r := range g.rows {
-		if slots := c.slots(r.Request); int64(r.spec.Count-r.completed) > slots {
-			return fmt.Errorf("its gang needs %d containers of %s at once, and the cluster holds %d", r.spec.Count-r.completed, c.Describe(r.Size), slots)
+		if slots := c.slots(*r.kind()); int64(r.left) > slots {
+			return fmt.Errorf("its gang needs %d containers of %s at once, and the cluster holds %d", r.left, c.Describe(r.kind().Size), slots)
 		}
 	}
 	need, leaf := g.size, g.job.Queue
@@ -113,7 +113,7 @@ func (c *Cluster) userLimit(g *gang) resource.Vector {
 	if c.jobs.limiter == nil {
 		return resource.Unlimited
 	}
-	return c.jobs.limiter.UserLimit(g.job, g.rows[0].Request)
+	return c.jobs.limiter.UserLimit(g.job, *g.rows[0].kind())
 }
 
 // gathered counts a grant, and starts the work if it was the last.
@@ -128,7 +128,7 @@ func (c *Cluster) gathered(g *gang) {
 	for _, k := range g.members() {
 		c.working++
 		if k.Node.State != Silent {
-			c.planEnd(k, c.Now+k.Ask.row.spec.RunTime())
+			c.planEnd(k, c.Now+k.Ask.row.runTime)
 		}
 	}
 }
@@ -155,6 +155,11 @@ func (c *Cluster) giveBack(g *gang) {
 	for _, k := range slices.Clone(app.Reservations) {
 		if k.Ask.row != nil && k.Ask.row.gang == g {
 			c.Unreserve(k)
+		}
+	}
+	for _, r := range g.rows {
+		if c.event.Ask = r.ask; r.ask != nil {
+			c.emitApp(Disbanded, app)
 		}
 	}
 	c.gangs.forget(g)

@@ -84,8 +84,8 @@ func (c *Cluster) fitsFreeNodes(g *gang, ahead int) bool {
 	for _, r := range g.rows {
 		missing := int64(ahead + r.wanted())
 		for i := 0; i < len(c.Nodes) && missing > 0; i++ {
-			if n := c.Nodes[i]; n.State == Live && c.mayUse(r.Partition, n.Partition) {
-				missing -= c.howMany(r.Size, n.Free)
+			if n := c.Nodes[i]; n.State == Live && c.mayUse(r.kind().Partition, n.Partition) {
+				missing -= c.howMany(r.kind().Size, n.Free)
 			}
 		}
 		if missing > 0 {

@@ -45,7 +45,7 @@ func (p *scripted) Offer(n *engine.Node) {
 				continue
 			}
 			for app := range q.Apps() {
-				for len(app.Live) > 0 && c.CanGrant(n, app.Live[0]) && (p.limit == 0 || len(n.Containers) < p.limit) {
+				for len(app.Live) > 0 && c.CanGrant(n, app.Live[0]) && (p.limit == 0 || len(n.Running) < p.limit) {
 					c.Grant(n, app.Live[0])
 					if granted = true; p.oneEach {
 						break
@@ -120,7 +120,7 @@ func withAM(job *workload.Job, size workload.Size) *workload.Job {
 // running returns the newest container of a stage of the job j, or its ApplicationMaster for "am".
 func running(c *engine.Cluster, stage string) (found *engine.Container) {
 	for _, n := range c.Nodes {
-		for _, k := range n.Containers {
+		for k := range n.Containers() {
 			if spec := k.App.Job.Spec; spec.Name == "j" && stageOf(spec, k.Ask.Key-1) == stage {
 				found = k
 			}

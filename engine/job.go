@@ -9,48 +9,55 @@ import (
 
 // Job is a job of the trace from its submission to its end, over all its attempts.
 type Job struct {
-	Spec   *workload.Job
-	Asked  string // the queue that it asks for
-	Queue  *Queue // its leaf, once placed
-	Number int    // its place in the order of submission, from 0
-	User   int    // a small number for Spec.User
-	AM     Request
-	App    *App // the present attempt
-	Done   bool
-	Data   any // the policy's own
+	// A job of one row and one attempt is a single piece of memory, with what each grant and end reads in the middle.
+	firstApp App
 
+	Spec     *workload.Job
+	Queue    *Queue // its leaf, once placed
+	App      *App   // the present attempt
+	Number   int    // its place in the order of submission, from 0
+	Data     any    // the policy's own
 	slot     int32
+	setbacks int32 // containers lost to preemption since one of them completed
+	rowsLeft int32
 	asking   bool
-	killedAt Time // when it last lost a container to preemption
-	setbacks int  // such losses since one of its containers completed
-	rowsLeft int
-	rows     []row
+	Done     bool
+
+	oneRow [1]row
+
+	killedAt Time    // when it last lost a container to preemption
 	due      []int32 // rows to send at the next Asks step
+	oneDue   [1]int32
+	rows     []row
 	stages   []stage // only if a row waits for one
 	gangs    []*gang
 
-	// A job of one row and one attempt takes a single allocation.
-	firstApp App
-	oneRow   [1]row
-	oneDue   [1]int32
+	Asked string // the queue that it asks for
+	User  int    // a small number for Spec.User
+	AM    Request
 }
 
 // row is the progress of one row of a job.
 type row struct {
-	spec *workload.Row
-	Request
-	completed, running int
-	index              int32
-	stage              int32
-	waitsFor           int32 // unfinished stages
-	isDue              bool
-	ask                *Ask // of the present attempt, once sent
-	gang               *gang
-	checkpoints        []Time // the work left in each container that was saved
-	firstAsk           Ask
+	firstAsk Ask
+
+	left, running int32 // containers that have not completed; those of them that run
+	runTime       Time
+	gang          *gang
+	ask           *Ask    // of the present attempt, once sent
+	checkpoints   *[]Time // the work left in each container that was saved; nil if there is none
+	index         int32
+	stage         int32
+	waitsFor      int32 // unfinished stages
+	isDue         bool
+	hasHosts      bool
+	spec          *workload.Row
 }
 
-func (r *row) wanted() int { return r.spec.Count - r.completed - r.running }
+func (r *row) wanted() int { return int(r.left - r.running) }
+
+// kind is the size and partition of its containers, in every attempt.
+func (r *row) kind() *Request { return &r.firstAsk.Request }
 
 type stage struct {
 	rowsLeft int
@@ -67,6 +74,8 @@ type jobTable struct {
 	completed int64  // containers
 	asking    []*Job // to be heard at the next Asks step
 	orphaned  []*App // lost their ApplicationMaster in this step
+	recycled  []*Job // in this instant
+	spare     []*Job
 
 	admitter Admitter
 	sizer    Sizer
@@ -85,7 +94,33 @@ func (c *Cluster) newJob(spec *workload.Job) *Job {
 		t.users[spec.User] = user
 	}
 	t.submitted++
-	return &Job{Spec: spec, Asked: spec.Queue, Number: t.submitted - 1, User: user}
+	job := t.emptyJob()
+	job.Spec, job.Asked, job.Number, job.User = spec, spec.Queue, t.submitted-1, user
+	return job
+}
+
+// Recycle says that the policy is done with a job that has ended: with the Job, its attempts and their asks. Their memory
+// then serves a later job, which spares the collector. It may be called from the AppRemoved event, once, and need not be.
+func (c *Cluster) Recycle(job *Job) {
+	if !job.Done {
+		illegal("recycled job %s, which has not ended", job.Spec.Name)
+	}
+	c.jobs.recycled = append(c.jobs.recycled, job)
+}
+
+func (t *jobTable) emptyJob() *Job {
+	last := len(t.spare) - 1
+	if last < 0 {
+		return new(Job)
+	}
+	job := t.spare[last]
+	t.spare, *job = t.spare[:last], Job{}
+	return job
+}
+
+// endInstant is the first moment at which no list of the engine's can name a job that was recycled.
+func (t *jobTable) endInstant() {
+	t.spare, t.recycled = append(t.spare, t.recycled...), t.recycled[:0]
 }
 
 func (c *Cluster) submit(spec *workload.Job) {
@@ -120,14 +155,15 @@ func (c *Cluster) accept(job *Job) (err error) {
 			return fmt.Errorf("its ApplicationMaster: %w", err)
 		}
 	}
-	job.rows, job.due, job.rowsLeft = job.oneRow[:], job.oneDue[:0], len(spec.Rows)
+	job.rows, job.due, job.rowsLeft = job.oneRow[:], job.oneDue[:0], int32(len(spec.Rows))
 	if len(spec.Rows) > 1 {
 		job.rows = make([]row, len(spec.Rows))
 	}
 	for i := range job.rows {
 		r := &job.rows[i]
 		r.spec, r.index = &spec.Rows[i], int32(i)
-		if r.Request, err = c.request(job, r.spec.Size, r.spec.Label); err != nil {
+		r.left, r.runTime, r.hasHosts = int32(r.spec.Count), r.spec.RunTime(), len(r.spec.Hosts) > 0
+		if *r.kind(), err = c.request(job, r.spec.Size, r.spec.Label); err != nil {
 			return err
 		}
 	}

@@ -78,7 +78,7 @@ func (c *Cluster) bookApp(app *App, sign int) {
 	}
 	for _, ask := range app.Asks {
 		bookPending(ask, sign*ask.Count)
-		c.recordPending(app.Queue, ask.Request, sign*(ask.Count+ask.withheld))
+		c.recordPending(app.Queue, ask.Request, sign*(ask.Count+int(ask.withheld)))
 	}
 }
 
@@ -95,8 +95,8 @@ func changeCount(ask *Ask, change int) {
 
 // setAsk shows the policy count containers. The measures see the withheld ones too.
 func (c *Cluster) setAsk(ask *Ask, count, withheld int) {
-	c.recordPending(ask.App.Queue, ask.Request, count+withheld-ask.Count-ask.withheld)
-	ask.withheld = withheld
+	c.recordPending(ask.App.Queue, ask.Request, count+withheld-ask.Count-int(ask.withheld))
+	ask.withheld = int32(withheld)
 	if change := count - ask.Count; change != 0 {
 		changeCount(ask, change)
 		c.event.Ask, c.event.Count = ask, change
@@ -107,23 +107,23 @@ func (c *Cluster) setAsk(ask *Ask, count, withheld int) {
 // place puts a container on its node and in its application.
 func (c *Cluster) place(k *Container) {
 	if k.Node != nil {
-		k.Node.Containers = append(k.Node.Containers, k)
+		k.Node.Running = append(k.Node.Running, k.Slot)
 	}
 	if k.IsAM {
 		k.App.AM, k.App.awaitsAM = k, false
 	}
-	k.Ask.link(k)
+	c.containers.link(k)
 	c.charge(k, k.Held)
 }
 
 func (c *Cluster) displace(k *Container) {
 	if k.Node != nil {
-		k.Node.Containers = without(k.Node.Containers, k)
+		k.Node.Running = without(k.Node.Running, k.Slot)
 	}
-	if k.App.AM == k {
+	if k.IsAM && k.App.AM == k {
 		k.App.AM = nil
 	}
-	k.Ask.unlink(k)
+	c.containers.unlink(k)
 	c.charge(k, resource.Vector{}.Sub(k.Held))
 }
 
@@ -137,11 +137,7 @@ func placeReservation(k *Container) {
 			i--
 		}
 	}
-	if i == len(list) {
-		k.App.Reservations = append(k.App.Reservations, k) // the usual case, at a third of the cost
-	} else {
-		k.App.Reservations = slices.Insert(list, i, k)
-	}
+	k.App.Reservations = slices.Insert(list, i, k)
 	bookReserved(k, +1)
 }
 

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"clusterreplay/queues"
@@ -28,24 +29,36 @@ const (
 
 // Node is one machine.
 type Node struct {
+	// What each grant and end reads fills the first cache line.
 	ID        NodeID
 	Partition PartitionID
 	State     NodeState
+	Free      resource.Vector // negative if overcommitted; a reservation takes none of it
+	Running   []Slot          // its Containers
+	fate      *nodeFate       // set if node events name it
 
-	Total resource.Vector
-	Free  resource.Vector // negative if overcommitted; a reservation takes none of it
-
-	Containers  []*Container // running, in the order of granting
 	Reservation *Container
-	Owed        []*Container // those of Containers that are owed something
+	Total       resource.Vector
+	Owed        []*Container // those of its Containers that are owed something
+	pool        *containerPool
 
 	Name, Rack string
+	_          [32]byte
+}
 
-	fate *nodeFate // set if node events name it
+// Containers yields the running containers in the order of granting. None may start or end there meanwhile.
+func (n *Node) Containers() iter.Seq[*Container] {
+	return func(yield func(*Container) bool) {
+		for _, slot := range n.Running {
+			if !yield(n.pool.at(slot)) {
+				return
+			}
+		}
+	}
 }
 
 // PartitionID is a partition's place in Cluster.Partitions.
-type PartitionID int32
+type PartitionID int16
 
 // DefaultPartition holds the nodes without a label, and all nodes under a queue file that ignores labels.
 const DefaultPartition PartitionID = 0
@@ -80,7 +93,7 @@ func (c *Cluster) declarePartition(node workload.Node) {
 func (c *Cluster) join(spec workload.Node) *Node {
 	n := c.nodeByName[spec.Name]
 	if n == nil {
-		n = &Node{ID: NodeID(len(c.Nodes)), Name: spec.Name}
+		n = &Node{ID: NodeID(len(c.Nodes)), Name: spec.Name, pool: &c.containers}
 		c.Nodes = append(c.Nodes, n)
 		c.nodeByName[n.Name] = n
 	}

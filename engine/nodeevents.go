@@ -26,7 +26,13 @@ type nodeFate struct {
 	silentAt    Time
 	totalBefore resource.Vector
 	willDrain   bool
-	visitors    []*Job // jobs that have run here and may not have ended
+	visitors    []visitor // may have ended
+}
+
+// visitor is a job that has run on a node. The number tells it from a later one in the same memory.
+type visitor struct {
+	job    *Job
+	number int
 }
 
 type expiry struct {
@@ -162,7 +168,7 @@ func (c *Cluster) changeTotal(n *Node, total resource.Vector) {
 
 // silence stops a node's work and heartbeats. The scheduler learns of it only when the timeout has passed.
 func (c *Cluster) silence(n *Node, timeout Time) {
-	for _, k := range n.Containers {
+	for k := range n.Containers() {
 		if k.timer++; k.pace != nil {
 			c.paceOf(k).speed = 0
 		}
@@ -196,16 +202,16 @@ func (c *Cluster) decommission(n *Node, timeout Time) {
 // removeNode follows Hadoop's removeNode: ApplicationMasters go last, then the reservation.
 func (c *Cluster) removeNode(n *Node) {
 	c.fallSilent(n)
-	if len(n.Containers) > 0 {
+	if len(n.Running) > 0 {
 		c.lastSuccess = c.Now // they start afresh
 	}
-	for _, k := range slices.Backward(slices.Clone(n.Containers)) {
+	for _, k := range slices.Backward(slices.Collect(n.Containers())) {
 		if !k.IsAM {
 			c.lose(k, Lost)
 		}
 	}
-	for len(n.Containers) > 0 {
-		c.lose(n.Containers[0], Lost)
+	for len(n.Running) > 0 {
+		c.lose(c.Container(n.Running[0]), Lost)
 	}
 	if n.Reservation != nil {
 		c.Unreserve(n.Reservation)
@@ -223,13 +229,13 @@ func (c *Cluster) relabel(n *Node, to PartitionID) {
 	if n.Reservation != nil {
 		c.Unreserve(n.Reservation)
 	}
-	for _, k := range n.Containers {
+	for k := range n.Containers() {
 		c.bookContainer(k, -1)
 	}
 	from.Total, c.Partitions[to].Total = from.Total.Sub(n.Total), c.Partitions[to].Total.Add(n.Total)
 	n.Partition, c.shares, c.nodeShapes = to, nil, nil
 	c.recordNode(n)
-	for _, k := range n.Containers {
+	for k := range n.Containers() {
 		k.Partition = to
 		c.bookContainer(k, +1)
 	}
@@ -238,17 +244,17 @@ func (c *Cluster) relabel(n *Node, to PartitionID) {
 }
 
 func (f *nodeFate) noteVisitor(job *Job) {
-	if !f.willDrain || (len(f.visitors) > 0 && f.visitors[len(f.visitors)-1] == job) {
+	if !f.willDrain || (len(f.visitors) > 0 && f.visitors[len(f.visitors)-1].number == job.Number) {
 		return
 	}
 	if len(f.visitors) == cap(f.visitors) {
 		f.drained()
 	}
-	f.visitors = append(f.visitors, job)
+	f.visitors = append(f.visitors, visitor{job, job.Number})
 }
 
 // drained forgets the visitors that have ended, and reports whether that was all of them.
 func (f *nodeFate) drained() bool {
-	f.visitors = slices.DeleteFunc(f.visitors, func(job *Job) bool { return job.Done })
+	f.visitors = slices.DeleteFunc(f.visitors, func(v visitor) bool { return v.job.Done || v.job.Number != v.number })
 	return len(f.visitors) == 0
 }

@@ -46,12 +46,12 @@ func (c *Cluster) overcommitted(free resource.Vector) bool {
 // overcommitVictims follows SchedulerNode.getContainersToKill: ApplicationMasters last, otherwise newest first.
 func (c *Cluster) overcommitVictims(n *Node) []*Container {
 	created := func(k *Container) Time {
-		if c.Tree.Division == queues.ByFairShare {
-			return k.Start // it makes a new RMContainer for a reservation that is fulfilled
+		if !k.wasReserved || c.Tree.Division == queues.ByFairShare { // which makes a new RMContainer for a reservation that is fulfilled
+			return k.Start
 		}
-		return k.Created
+		return c.containers.reservedAt[k.Slot]
 	}
-	order := slices.SortedFunc(slices.Values(n.Containers), func(a, b *Container) int {
+	order := slices.SortedFunc(n.Containers(), func(a, b *Container) int {
 		if a.IsAM != b.IsAM {
 			if a.IsAM {
 				return +1
@@ -82,7 +82,7 @@ func (c *Cluster) killStranded(n *Node) {
 	if c.Eviction.Mode != Suspend && c.Eviction.Mode != Shrink {
 		return
 	}
-	for _, k := range slices.Clone(n.Containers) {
+	for _, k := range slices.Collect(n.Containers()) {
 		if k.Held.Sub(k.Leaving()) != k.Size && (!c.Fits(k.Size, n.Total) || (n.State == Draining && k.pace.speed == 0)) {
 			c.kill(k, Why{Rule: OvercommitRule})
 		}

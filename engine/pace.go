@@ -31,7 +31,7 @@ type save struct {
 
 func (c *Cluster) paceOf(k *Container) *pace {
 	if k.pace == nil {
-		work := k.Ask.row.spec.RunTime()
+		work := k.Ask.row.runTime
 		k.pace = &pace{given: work, left: float64(work), since: k.Start, speed: 1, lastPass: -1}
 	}
 	k.pace.advance(c.Now)
@@ -128,11 +128,21 @@ func (c *Cluster) resize(k *Container, change resource.Vector) {
 	c.emitContainer(Resized, k)
 }
 
+func (r *row) keepCheckpoint(work Time) {
+	if r.checkpoints == nil {
+		r.checkpoints = new([]Time)
+	}
+	*r.checkpoints = append(*r.checkpoints, work)
+}
+
 // restoreCheckpoint has a new container go on from the row's oldest saved one.
 func (c *Cluster) restoreCheckpoint(k *Container) {
 	r := k.Ask.row
-	work := r.checkpoints[0]
-	r.checkpoints = r.checkpoints[1:]
+	saved := *r.checkpoints
+	work := saved[0]
+	if *r.checkpoints = saved[1:]; len(saved) == 1 {
+		r.checkpoints = nil
+	}
 	k.pace = &pace{given: work, left: float64(work), since: c.Now, stalled: c.Now + transferTime(c.Eviction.Restore, k.Size)}
 	c.replan(k)
 }
@@ -160,9 +170,9 @@ func (c *Cluster) closePace(k *Container, outcome Outcome) (lost, slowed Time) {
 		return lost, 0
 	}
 	if r := k.Ask.row; outcome == Checkpointed {
-		r.checkpoints = append(r.checkpoints, max(wholeMillis(p.left), 1))
-	} else if outcome != Completed && p.given < r.spec.RunTime() {
-		r.checkpoints = append(r.checkpoints, p.given) // the checkpoint that it began from still stands
+		r.keepCheckpoint(max(wholeMillis(p.left), 1))
+	} else if outcome != Completed && p.given < r.runTime {
+		r.keepCheckpoint(p.given) // the checkpoint that it began from still stands
 	}
 	if k.Held != k.Size {
 		c.bookOwed(k, -1)

@@ -40,7 +40,7 @@ type Limiter interface {
 // Observer follows the cluster's changes.
 type Observer interface {
 	// Observe is called just after each change, the policy's own included. The Event is reused.
-	// Of the verbs, it may call only Hold.
+	// Of the verbs, it may call only Hold, Wake and Recycle.
 	Observe(*Event)
 }
 

@@ -69,7 +69,7 @@ func (c *Cluster) resumeOwed() {
 		if len(n.Owed) == 0 || n.State != Live || n.Reservation != nil {
 			continue
 		}
-		for _, k := range n.Containers {
+		for k := range n.Containers() {
 			for again := k.Held != k.Size; again; {
 				again = c.OfferOwed(k.App.Queue, n, c.Eviction.ResumeDelay, nil) == Resumed
 			}

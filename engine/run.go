@@ -97,6 +97,9 @@ func (r *Run) instant() error {
 	c.sendAsks()
 	r.heartbeats()
 	c.sendAsks()
+	if len(c.jobs.recycled) > 0 {
+		c.jobs.endInstant()
+	}
 	return nil
 }
 

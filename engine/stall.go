@@ -34,7 +34,7 @@ func (r *Run) deadline(next Time) Time {
 // One whose pace was set after the deadline does not count, or a victim that is only ever restored would put it off for ever.
 func (c *Cluster) latestSlowedEnd(deadline Time) (latest Time) {
 	for _, n := range c.Nodes {
-		for _, k := range n.Containers {
+		for k := range n.Containers() {
 			if k.pace != nil && k.pace.speed > 0 && k.pace.since <= deadline {
 				latest = max(latest, k.pace.end)
 			}
@@ -92,7 +92,7 @@ func (c *Cluster) whyStuck(job *Job) string {
 	}
 	for _, ask := range app.Asks {
 		switch {
-		case ask.Count+ask.withheld == 0:
+		case ask.Count == 0 && ask.withheld == 0:
 		case c.slots(ask.Request) == 0:
 			return fmt.Sprintf("a container of %s fits no node of its partition", c.Describe(ask.Size))
 		case ask.InGang():

@@ -20,10 +20,18 @@ func (c *Cluster) Grant(n *Node, ask *Ask) *Container { return c.GrantAt(n, ask,
 
 // GrantAt is Grant for the key's ask for this host or rack, which it counts down along with the wider ones.
 func (c *Cluster) GrantAt(n *Node, ask *Ask, at Locality) *Container {
-	size := ask.SizeAt(n, at)
-	c.checkGrant(n, ask, size)
-	k := c.newContainer(n, ask, size)
-	c.start(k, at, false)
+	var draft Draft
+	if draft.Fill(ask); at != Anywhere {
+		draft.Size = ask.SizeAt(n, at)
+	}
+	return c.GrantDraft(n, &draft, at)
+}
+
+// GrantDraft is GrantAt for a container that was drafted earlier.
+func (c *Cluster) GrantDraft(n *Node, draft *Draft, at Locality) *Container {
+	c.checkGrant(n, draft.Ask, draft.Size)
+	k := c.newContainer(n, draft)
+	c.start(k, at)
 	return k
 }
 
@@ -32,8 +40,9 @@ func (c *Cluster) Fulfil(k *Container, at Locality) {
 	checkReservation(k, "fulfilled")
 	c.checkGrant(k.Node, k.Ask, k.Size)
 	displaceReservation(k)
-	k.IsReserved, k.Start = false, c.Now
-	c.start(k, at, true)
+	c.containers.reservedAt[k.Slot] = k.Start
+	k.IsReserved, k.wasReserved, k.Start = false, true, c.Now
+	c.start(k, at)
 }
 
 // SizeAt returns the size of the key's ask at this locality, as seen from a node.
@@ -72,7 +81,7 @@ func (c *Cluster) refusePlace(n *Node, ask *Ask) {
 	}
 }
 
-func (c *Cluster) start(k *Container, at Locality, wasReserved bool) {
+func (c *Cluster) start(k *Container, at Locality) {
 	ask := k.Ask
 	if at != Anywhere {
 		ask.countDown(k.Node, at)
@@ -83,7 +92,7 @@ func (c *Cluster) start(k *Container, at Locality, wasReserved bool) {
 	c.granted++
 	c.recordContainer(StartRecord, k).Asked = k.Asked
 	c.began(k)
-	c.event.WasReserved = wasReserved
+	c.event.WasReserved = k.wasReserved
 	c.emitContainer(Granted, k)
 }
 
@@ -106,7 +115,9 @@ func (c *Cluster) Reserve(n *Node, ask *Ask) *Container {
 		c.refusePlace(n, ask)
 	}
 	checkUnreserved(n)
-	k := c.newContainer(n, ask, ask.Size)
+	var draft Draft
+	draft.Fill(ask)
+	k := c.newContainer(n, &draft)
 	placeReservation(k)
 	c.emitContainer(Reserved, k)
 	return k

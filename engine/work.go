@@ -4,8 +4,8 @@ import "clusterreplay/workload"
 
 // timer is a container's planned end. It is void once the container's own timer has moved on.
 type timer struct {
-	container *Container
-	value     uint32
+	slot  Slot
+	value uint32
 }
 
 // began sets a newly granted container to work.
@@ -24,16 +24,16 @@ func (c *Cluster) began(k *Container) {
 		return
 	}
 	c.working++
-	if len(r.checkpoints) > 0 {
+	if r.checkpoints != nil {
 		c.restoreCheckpoint(k)
 		return
 	}
-	c.planEnd(k, c.Now+r.spec.RunTime())
+	c.planEnd(k, c.Now+r.runTime)
 }
 
 func (c *Cluster) planEnd(k *Container, at Time) {
-	c.gangs.latestEnd = max(c.gangs.latestEnd, min(at, c.Now+k.Ask.row.spec.RunTime()))
-	c.ends.add(at, timer{k, k.timer})
+	c.gangs.latestEnd = max(c.gangs.latestEnd, min(at, c.Now+k.Ask.row.runTime))
+	c.ends.add(at, timer{k.Slot, k.timer})
 }
 
 // completeDue is the Ends step.
@@ -46,30 +46,26 @@ func (c *Cluster) completeDue() {
 		}
 		c.prefetch(due)
 		for _, t := range due {
-			if t.container.timer == t.value {
-				c.complete(t.container)
+			if k := c.containers.at(t.slot); k.timer == t.value {
+				c.complete(k)
 			}
 		}
 	}
 }
 
-// prefetch reads what ending these containers will need. They have long left the cache; fetched in short loops,
-// the misses overlap, where complete would wait for each in turn.
+// prefetch reads what ending these containers will need, one field in each cache line. They have long left the cache;
+// fetched in short loops, the misses overlap, where complete would wait for each in turn.
 func (c *Cluster) prefetch(due []timer) {
 	sum := 0
 	for _, t := range due {
-		k := t.container
-		sum += int(k.timer) + int(k.Size.VCores) + int(k.Start) + int(k.life) // one field in each cache line
+		k := c.containers.at(t.slot)
+		sum += int(k.timer) + int(k.Start)
 	}
 	for _, t := range due {
-		k := t.container
-		if k.timer != t.value {
-			continue
-		}
-		r, running := k.Ask.row, k.Node.Containers
-		sum += k.Ask.Key + k.App.Attempt + int(k.App.Used.Memory) + int(k.App.Job.slot) + r.completed + r.spec.Count + int(k.Node.Free.Memory)
-		if running[0] == k || running[len(running)/2] == k || running[len(running)-1] == k || (k.newer != nil && k.newer.older != k) {
-			sum++
+		if k := c.containers.at(t.slot); k.timer == t.value {
+			app, running := k.App, k.Node.Running
+			sum += int(app.Used.Memory) + int(app.numbered) + int(app.Job.slot) + k.Ask.Key + int(k.Ask.row.left)
+			sum += int(running[0] + running[len(running)-1])
 		}
 	}
 	c.prefetched = sum
@@ -80,7 +76,7 @@ func (c *Cluster) complete(k *Container) {
 	c.end(k, Completed)
 	c.lastSuccess, job.setbacks = c.Now, 0
 	c.jobs.completed++
-	if r.completed++; r.completed < r.spec.Count {
+	if r.left--; r.left > 0 {
 		return
 	}
 	if job.rowsLeft--; job.rowsLeft == 0 {

@@ -2,6 +2,7 @@ package policytest_test
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -68,7 +69,7 @@ func firstFault(t *testing.T, options policytest.Options, build func(*engine.Clu
 
 func killsUnwarned(c *engine.Cluster) engine.Policy {
 	return withRounds{sound(c), func() {
-		if held := c.Nodes[0].Containers; len(held) > 0 && c.Now < 60_000 {
+		if held := slices.Collect(c.Nodes[0].Containers()); len(held) > 0 && c.Now < 60_000 {
 			c.Evict(held[0], engine.Why{})
 		}
 	}}
@@ -89,8 +90,8 @@ func TestBrokenPoliciesAreCaught(t *testing.T) {
 			return withRounds{sound(c), func() {
 				if kept != nil {
 					c.Warn(kept, engine.Why{})
-				} else if len(c.Nodes[0].Containers) > 0 {
-					kept = c.Nodes[0].Containers[0]
+				} else if len(c.Nodes[0].Running) > 0 {
+					kept = c.Container(c.Nodes[0].Running[0])
 				}
 			}}
 		}},

@@ -119,6 +119,5 @@ func (st *Stage) EndRound(round *Round) {
 		for range app.Containers() {
 			state.Granted++
 		}
-		state.Reserved = len(app.Reservations)
 	}
 }

@@ -30,7 +30,7 @@ func (s *scheduler) nodeChanged(n *engine.Node, change resource.Vector) {
 // relabelled is updateLabelsOnNode: the node's containers count in its new partition from now on.
 func (s *scheduler) relabelled(n *engine.Node, from engine.PartitionID) {
 	s.readTotals()
-	for _, k := range n.Containers {
+	for k := range n.Containers() {
 		a := appOf(k.App)
 		s.shift(a, from, zero.Sub(k.Held))
 		if s.shift(a, n.Partition, k.Held); from == n.Partition {

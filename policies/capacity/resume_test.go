@@ -62,7 +62,7 @@ type evicting struct{ *scheduler }
 
 func (e evicting) NextNode(from engine.NodeID) (engine.NodeID, engine.Time) {
 	if from == 0 && e.cluster.Now == 40*second {
-		e.cluster.Evict(e.cluster.Nodes[0].Containers[0], engine.Why{})
+		e.cluster.Evict(e.cluster.Container(e.cluster.Nodes[0].Running[0]), engine.Why{})
 	}
 	return e.scheduler.NextNode(from)
 }

@@ -90,7 +90,7 @@ func (s *scheduler) Observe(e *engine.Event) {
 	case engine.NodeChanged, engine.NodeRelabelled:
 		s.nodeChanged(e.Node)
 		if e.Kind == engine.NodeRelabelled {
-			for _, k := range e.Node.Containers {
+			for k := range e.Node.Containers() {
 				s.list(k)
 			}
 		}

@@ -99,7 +99,7 @@ func (s *scheduler) giveBack(n *engine.Node) {
 	allowed := func(k *engine.Container, amount resource.Vector) bool {
 		return amount.Fits(s.open(n)) && s.accountOf(k).mayGrowBy(amount)
 	}
-	for _, k := range n.Containers {
+	for k := range n.Containers() {
 		leaf, result := k.App.Queue, engine.Resumed
 		if k.Held == k.Size || slices.Contains(s.passed, leaf) {
 			continue

@@ -80,7 +80,8 @@ func (f *finder) clear(first *engine.Container) *site {
 	at := &site{node: first.Node}
 	f.take(at, first)
 	for _, warnedOnly := range []bool{true, false} {
-		for _, k := range slices.Backward(at.node.Containers) {
+		for _, slot := range slices.Backward(at.node.Running) {
+			k := f.cluster.Container(slot)
 			if f.missing(at.node).IsZero() {
 				break
 			}

@@ -38,7 +38,7 @@ func (s *scheduler) Advice() (notes []string) {
 	s.beforeHeartbeat()
 	for _, q := range s.queues {
 		for _, b := range q.bins {
-			if a := b.first(); a != nil && b.awaitsAM && !s.canRunAM(q, a.size) {
+			if a := s.apps.first(&b.Line); a != nil && b.awaitsAM && !s.canRunAM(q, a.least) {
 				notes = append(notes, fmt.Sprintf("the maxAMShare of %s, %g, left no room for the ApplicationMaster of job %s; raise it, or set -1 for no limit",
 					q.Path, q.conf.MaxAMShare, a.Job.Spec.Name))
 				break

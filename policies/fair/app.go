@@ -4,40 +4,55 @@ import (
 	"math"
 
 	"clusterreplay/engine"
+	"clusterreplay/policies/internal/ranking"
 	"clusterreplay/resource"
 )
 
-// app is Hadoop's FSAppAttempt. A replay spends most of its time waiting for memory, so what is read together lies together.
+// app is Hadoop's FSAppAttempt. A replay spends much of its time waiting for memory, so what is read together lies together.
 type app struct {
-	*engine.App
-	leaf      *queue
-	usedLevel float64         // the level of its usage
-	least     resource.Vector // no ask of its own has been smaller, in any type
-	weight    float32
+	*engine.App // nil once it has gone
+	leaf        *queue
+	bin         *bin    // while it waits for an offer
+	cohort      *cohort // while it waits for its next check
+	usedLevel   float64 // the level of its usage
+	slot        int32
+	earmarks    int32
 
 	runnable, gone bool
 	located        bool // some key names hosts or racks
+	gated          bool // its ApplicationMaster has not been granted yet
 	touched, moved bool // since the last update; since it was last seated
 	sharesAlike    bool // its fair share is its leaf's appShare, and not ownShare
 	belowMin       bool // minStarve is not zero
+	clearing       bool // it is in its leaf's toClear
+	dormant        bool // in its cohort
 	lapsed         bool // its earmarks may be due to be dropped
+	tiesWithAll    bool // its rank does
+	class          int8
 	offers         offering
+	alike          bool // its containers, the ApplicationMaster apart, have all had one size
+	resized        bool // one of them has held less
 
-	earmarks int
-	age      int64           // orders by start time, then submission
-	demand   resource.Vector // frozen at the last update
-	queueing
-	hunger
+	used        resource.Vector // as Used, which lies elsewhere
+	demand      resource.Vector // frozen at the last update
+	lastAtShare engine.Time
+	weight      float32
+	lastPick    int32 // from 1, in the search of the node at hand
 
-	// Most of a backlog has neither, so they are made with the first container and the first earmark.
-	*donor
-	*claimant
+	key         ranking.Key // its rank when it was last seated; Low is always its age: by start time, then submission
+	alarms      [alarms]uint64
+	fairStarve  resource.Vector // stays as it is until the next check, as does minStarve
+	least       resource.Vector // no ask of its own has been smaller, in any type
+	earmarkedOn []engine.NodeID
 
-	most     resource.Vector // no ask of its own has been larger
-	ownShare resource.Vector
-	amSize   resource.Vector
-	admitted int64 // its place among those that became runnable
-	oldest   seat  // in a fifo leaf's byStart
+	donor
+	reservedOn []engine.NodeID
+
+	most      resource.Vector // no ask of its own has been larger
+	minStarve resource.Vector
+	ownShare  resource.Vector
+	amSize    resource.Vector
+	admitted  int64 // its place among those that became runnable
 }
 
 func appOf(a *engine.App) *app { return a.Data.(*app) }
@@ -46,8 +61,9 @@ func (s *scheduler) addApp(added *engine.App) {
 	if added.Start != s.started {
 		s.starts, s.started = s.starts+1, added.Start
 	}
-	a := &app{App: added, leaf: queueOf(added.Queue), age: s.starts<<32 + int64(added.Job.Number), least: resource.Unlimited}
-	a.class, a.lastAtShare = noClass, added.Start
+	a := s.apps.take()
+	a.App, a.leaf, a.gated, a.key.Low = added, queueOf(added.Queue), added.AwaitsAM(), s.starts<<32+uint64(added.Job.Number)
+	a.class, a.lastAtShare, a.least, a.smallest = noClass, added.Start, resource.Unlimited, resource.Unlimited
 	a.weight = s.weightFor(a.demand)
 	added.Data = a
 	s.touch(a)
@@ -67,12 +83,8 @@ func (s *scheduler) leaveLeaf(a *app) {
 	q := a.leaf
 	s.stopWatching(a)
 	s.unseat(a)
-	if a.donor != nil {
-		a.keeping.leave()
-	}
-	if a.claimant != nil {
-		a.claiming.leave()
-	}
+	a.clearAlarm(couldGive)
+	a.clearAlarm(wouldLapse)
 	q.asked, q.amUsed = q.asked.Sub(a.demand), q.amUsed.Sub(a.amSize)
 	if a.runnable {
 		q.runnable--
@@ -83,25 +95,29 @@ func (s *scheduler) leaveLeaf(a *app) {
 }
 
 func (s *scheduler) removeApp(a *app) {
+	s.cancelReservations(a, nil)
 	s.leaveLeaf(a)
 	a.gone = true
 	s.reviewEarmarks(a)
-	s.limiter.Remove(a.App)
+	if s.limiter.Remove(a.App); a.Job.Done {
+		s.cluster.Recycle(a.Job)
+	}
+	a.App, s.apps.departed = nil, append(s.apps.departed, a)
 }
 
 func (s *scheduler) moveApp(a *app) {
 	from := a.leaf
 	s.leaveLeaf(a)
-	a.leaf = queueOf(a.Queue)
+	s.changeLanes(a, queueOf(a.Queue), a.gated)
 	a.leaf.asked, a.leaf.amUsed = a.leaf.asked.Add(a.demand), a.leaf.amUsed.Add(a.amSize)
 	if a.runnable {
 		s.makeRunnable(a)
 	}
 	s.usageChanged(a)
 	s.reviewEarmarks(a)
-	s.watchReservations(a)
-	for _, k := range a.Reservations {
-		s.noteMaximum(a, k)
+	for _, id := range a.reservedOn {
+		s.claimed.Add(id)
+		s.noteMaximum(id)
 	}
 	s.limiter.Move(a.App, from.Queue)
 }
@@ -130,7 +146,7 @@ func (s *scheduler) shareLevel(a *app) float64 {
 }
 
 // hasUnmetDemand compares frozen demand with present usage, so a new ask usually waits for the next update.
-func (a *app) hasUnmetDemand() bool { return a.runnable && a.demand != a.Used }
+func (a *app) hasUnmetDemand() bool { return a.runnable && a.demand != a.used }
 
 // isShort is FSAppAttempt.isStarved, which knows no threshold or timeout.
 func (s *scheduler) isShort(a *app) bool {

@@ -4,33 +4,24 @@ import (
 	"slices"
 
 	"clusterreplay/engine"
+	"clusterreplay/policies/internal/ranking"
 	"clusterreplay/resource"
 )
 
 // bin is the applications of a leaf that have the same wish, in the leaf's order.
 // The first taker of a node is the first of some bin, however many others wait for what the node cannot give.
 type bin struct {
-	line
+	ranking.Line
 	leaf     *queue
 	wish     wish
-	class    int
+	class    int8
 	awaitsAM bool
 	barred   bool // by a maximum or maxAMShare, so that its wish does not count
 }
 
-// queueing is an application's part in the order of offers.
-type queueing struct {
-	tiesWithAll      bool
-	class            int
-	size             resource.Vector // the least that a node could grant it
-	key              key             // its rank, while it is in a bin
-	bin              *bin
-	inBin, inContent seat
-}
-
 func (q *queue) leafWishes() (wishes wish) {
 	for _, b := range q.bins {
-		if !b.barred && !b.isEmpty() {
+		if !b.barred && !b.IsEmpty() {
 			wishes |= b.wish
 		}
 	}
@@ -43,7 +34,7 @@ func (q *queue) leafWishes() (wishes wish) {
 // firstBin returns the bin of the first application with one of these wishes, or nil.
 func (q *queue) firstBin(wishes wish) (first *bin) {
 	for _, b := range q.bins {
-		if b.wish&wishes != 0 && !b.barred && !b.isEmpty() && (first == nil || b.firstKey().before(first.firstKey())) {
+		if b.wish&wishes != 0 && !b.barred && !b.IsEmpty() && (first == nil || b.First().Before(&first.First().Key)) {
 			first = b
 		}
 	}
@@ -58,29 +49,32 @@ func (s *scheduler) reseat(a *app) {
 	}
 	least, most := s.headSizes(a)
 	s.classify(a, least)
-	wish, awaitsAM := wishFor(a.class, s.isEager(a, most)), a.AwaitsAM()
-	if b := a.bin; b == nil || b.wish != wish || b.awaitsAM != awaitsAM {
+	wish := wishFor(a.class, s.isEager(a, most))
+	if b := a.bin; b == nil || b.wish != wish || b.awaitsAM != a.gated {
 		s.leaveBin(a)
-		a.bin = a.leaf.binFor(a.class, wish, awaitsAM)
+		a.bin = s.binFor(a.leaf, a.class, wish, a.gated)
 		s.queueMoved(a.leaf)
 	}
 	r := s.rankApp(a)
-	a.key = s.keyOf(a, &r)
-	a.bin.put(a, &a.inBin, a.key)
+	if a.key.High, a.key.Middle = s.pack(a.leaf.order, r); a.used.IsZero() {
+		a.bin.Enqueue(a.slot, a.key)
+	} else {
+		a.bin.Put(a.slot, a.key)
+	}
 	a.noteTies(r.tiesWithAll())
 }
 
 func (s *scheduler) unseat(a *app) {
 	s.leaveBin(a)
 	s.declassify(a)
-	a.inContent.leave()
+	a.clearAlarm(couldReserve)
 	a.noteTies(false)
 }
 
 func (s *scheduler) leaveBin(a *app) {
 	if b := a.bin; b != nil {
-		a.inBin.leave()
-		if a.bin = nil; b.isEmpty() {
+		b.Remove(a.slot)
+		if a.bin = nil; b.IsEmpty() {
 			b.barred = false
 			s.queueMoved(a.leaf)
 		}
@@ -101,30 +95,29 @@ func (a *app) noteTies(ties bool) {
 // reseatAll starts a queue's orders afresh.
 func (s *scheduler) reseatAll(q *queue) {
 	s.queueMoved(q)
-	q.content.clear()
+	s.clearAlarms(q, couldReserve)
 	for _, b := range q.bins {
-		for i := range b.entries {
-			a := b.entries[i].seat.app
+		b.Drain(func(slot int32) {
+			a := s.apps.at(slot)
 			a.bin = nil
 			s.appMoved(a)
-		}
-		b.clear()
+		})
 		b.barred = false
 	}
 }
 
-func (q *queue) binFor(class int, wish wish, awaitsAM bool) *bin {
+func (s *scheduler) binFor(q *queue, class int8, wish wish, awaitsAM bool) *bin {
 	var spare *bin
 	for _, b := range q.bins {
 		if b.wish == wish && b.awaitsAM == awaitsAM {
 			return b
 		}
-		if b.isEmpty() {
+		if b.IsEmpty() {
 			spare = b
 		}
 	}
 	if spare == nil {
-		spare = &bin{leaf: q}
+		spare = &bin{Line: ranking.NewLine(&s.apps.inBin), leaf: q}
 		q.bins = append(q.bins, spare)
 	}
 	spare.class, spare.wish, spare.awaitsAM = class, wish, awaitsAM
@@ -134,6 +127,9 @@ func (q *queue) binFor(class int, wish wish, awaitsAM bool) *bin {
 // headSizes bounds the size of an application's first eligible key, whatever the node.
 func (s *scheduler) headSizes(a *app) (least, most resource.Vector) {
 	const keysToRead = 8
+	if len(a.Live) == 1 && !a.located {
+		return a.Live[0].Size, a.Live[0].Size
+	}
 	least = resource.Unlimited
 	for i, ask := range a.Live {
 		if a.located || i == keysToRead {
@@ -152,19 +148,19 @@ func (s *scheduler) isEager(a *app, most resource.Vector) bool {
 	if a.located && s.isCountingOffers(a) {
 		return true
 	}
-	if (len(a.Reservations) >= s.reservationLimit && !a.located) || !s.isWorthReserving(a.leaf, most) {
+	if !s.isWorthReserving(a.leaf, most) || (len(a.reservedOn) >= s.reservationLimit && !a.located) {
 		return false
 	}
 	short := s.isShort(a)
 	if !short && a.sharesAlike {
-		a.leaf.content.putNoLater(a, &a.inContent, rising(a.usedLevel)+1) // the least level above its own
+		a.setAlarm(couldReserve, rising(a.usedLevel)+1) // the least level above its own
 	}
 	return short
 }
 
 // stirContent reconsiders the applications that a rise in their leaf's share may have made short.
 func (s *scheduler) stirContent(q *queue) {
-	for a := range q.content.upTo(rising(q.appLevel)) {
+	for a := range s.ringing(q, couldReserve, rising(q.appLevel)) {
 		s.appMoved(a)
 	}
 }
@@ -177,7 +173,7 @@ func (s *scheduler) passOver(b *bin) {
 		s.queueMoved(b.leaf)
 		return
 	}
-	a := b.first()
+	a := s.apps.first(&b.Line)
 	s.leaveBin(a)
 	s.appMoved(a)
 }

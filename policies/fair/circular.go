@@ -28,7 +28,9 @@ func (s *scheduler) circularApps(q *queue, test func(*app) bool) []*app {
 		}
 	}
 	slices.SortFunc(apps, func(a, b *app) int { return cmp.Compare(a.admitted, b.admitted) })
-	sortAsTreeSet(apps, func(a, b *app) bool { return new(s.rankApp(a)).before(new(s.rankApp(b))) })
+	sortAsTreeSet(apps, func(a, b *app) bool {
+		return cmp.Or(new(s.rankApp(a)).compare(new(s.rankApp(b))), cmp.Compare(a.key.Low, b.key.Low)) < 0
+	})
 	return apps
 }
 

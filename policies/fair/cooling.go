@@ -2,6 +2,7 @@ package fair
 
 import (
 	"clusterreplay/engine"
+	"clusterreplay/policies/internal/ranking"
 	"clusterreplay/resource"
 )
 
@@ -11,9 +12,9 @@ import (
 
 // cooling is the cohorts that wait for their next check, earliest first.
 type cooling struct {
-	cohorts []*cohort
-	cooled  int // of cohorts, those that no longer wait
-	spare   []*cohort
+	cohorts      []*cohort
+	cooled       int // of cohorts, those that no longer wait
+	spareCohorts []*cohort
 }
 
 // cohort is the applications of one leaf that were found starved at one update.
@@ -24,19 +25,17 @@ type cohort struct {
 	overdue   bool // that time has come
 	awake     []*app
 
-	dormant     line
+	dormant     ranking.Line
 	assured     resource.Vector // the leaf's, at the check
 	leastMemory int64           // of the containers that the dormant ask for
-	last        key             // none of them comes later
+	last        ranking.Key     // none of them comes later
 }
-
-func (a *app) isDormant() bool { return a.cohort != nil && a.checking.line != nil }
 
 // coolDown is FSAppAttempt.preemptionTriggered. Hadoop means to add four heartbeats to the wait, but adds 0.
 func (s *scheduler) coolDown(q *queue, starved []*app, gap resource.Vector) {
 	for _, a := range starved {
 		c := s.cohortOf(q)
-		if a.cohort = c; a.Used.IsZero() && !a.belowMin && s.checkIsIdle(q, gap, a.least.Memory) {
+		if a.cohort = c; a.used.IsZero() && !a.belowMin && s.checkIsIdle(q, gap, a.least.Memory) {
 			c.addDormant(a)
 		} else {
 			c.awake = append(c.awake, a)
@@ -55,10 +54,10 @@ func (s *scheduler) checkIsIdle(q *queue, gap resource.Vector, memory int64) boo
 // cohortOf returns a leaf's cohort of this check.
 func (s *scheduler) cohortOf(q *queue) *cohort {
 	if q.joining == nil {
-		if n := len(s.spare); n > 0 {
-			q.joining, s.spare = s.spare[n-1], s.spare[:n-1]
+		if n := len(s.spareCohorts); n > 0 {
+			q.joining, s.spareCohorts = s.spareCohorts[n-1], s.spareCohorts[:n-1]
 		} else {
-			q.joining = new(cohort)
+			q.joining = &cohort{dormant: ranking.NewLine(&s.apps.inChecks)}
 		}
 		s.startCooling(q, q.joining)
 	}
@@ -68,8 +67,8 @@ func (s *scheduler) cohortOf(q *queue) *cohort {
 // recycle keeps only small cohorts, or each would in time hold on to room for the largest.
 func (s *scheduler) recycle(c *cohort) {
 	const small = 64
-	if cap(c.awake)+cap(c.dormant.entries) <= small {
-		s.spare = append(s.spare, c)
+	if cap(c.awake)+c.dormant.Room() <= small {
+		s.spareCohorts = append(s.spareCohorts, c)
 	}
 }
 
@@ -80,23 +79,20 @@ func (s *scheduler) startCooling(q *queue, c *cohort) {
 }
 
 func (c *cohort) addDormant(a *app) {
-	if c.dormant.isEmpty() {
+	if c.dormant.IsEmpty() {
 		c.last, c.leastMemory = a.key, a.least.Memory
-	} else if c.leastMemory = min(c.leastMemory, a.least.Memory); c.last.before(&a.key) {
+	} else if c.leastMemory = min(c.leastMemory, a.least.Memory); c.last.Before(&a.key) {
 		c.last = a.key
 	}
-	a.cohort = c
-	c.dormant.put(a, &a.checking, a.key)
+	a.cohort, a.dormant = c, true
+	c.dormant.Enqueue(a.slot, a.key)
 }
 
 // rouse gives a dormant application what its last check would have left it with. Its demand must not have changed yet.
 func (s *scheduler) rouse(a *app) {
-	if !a.isDormant() {
-		return
-	}
 	c := a.cohort
-	a.checking.leave()
-	if a.fairStarve = c.assured.Min(a.demand); c.overdue {
+	c.dormant.Remove(a.slot)
+	if a.dormant, a.fairStarve = false, c.assured.Min(a.demand); c.overdue {
 		a.cohort = nil
 	} else {
 		c.awake = append(c.awake, a)
@@ -120,8 +116,7 @@ func (s *scheduler) endCooling() {
 				s.checkAgain(a.leaf)
 			}
 		}
-		clear(c.awake)
-		if c.awake, c.overdue = c.awake[:0], true; c.dormant.isEmpty() {
+		if c.awake, c.overdue = c.awake[:0], true; c.dormant.IsEmpty() {
 			s.recycle(c)
 		} else {
 			c.leaf.overdue = append(c.leaf.overdue, c)
@@ -136,8 +131,8 @@ func (s *scheduler) endCooling() {
 // rouseOverdue makes ordinary candidates of the dormant whose check might now do something.
 func (s *scheduler) rouseOverdue(q *queue, gap resource.Vector) {
 	for _, c := range q.overdue {
-		for !c.dormant.isEmpty() && !s.checkIsIdle(q, gap, c.leastMemory) {
-			a := c.dormant.entries[len(c.dormant.entries)-1].seat.app
+		for !c.dormant.IsEmpty() && !s.checkIsIdle(q, gap, c.leastMemory) {
+			a := s.apps.first(&c.dormant)
 			s.rouse(a)
 			s.list(a)
 		}
@@ -146,23 +141,25 @@ func (s *scheduler) rouseOverdue(q *queue, gap resource.Vector) {
 
 // recheckDormant starts another wait for the overdue that the walk has passed: those before the candidate at which it stopped.
 func (s *scheduler) recheckDormant(q *queue) {
-	passed := func(k *key) bool { return q.candidates.isEmpty() || k.before(q.candidates.firstKey()) }
+	passed := func(k *ranking.Key) bool { return q.candidates.IsEmpty() || k.Before(&q.candidates.First().Key) }
 	kept := q.overdue[:0]
 	q.joining = nil
 	for _, c := range q.overdue {
-		if !c.dormant.isEmpty() && passed(&c.last) {
+		if !c.dormant.IsEmpty() && passed(&c.last) {
 			if q.joining == nil {
 				s.startCooling(q, c)
 				continue
 			}
-			if len(c.dormant.entries) > len(q.joining.dormant.entries) {
+			if c.dormant.Len() > q.joining.dormant.Len() {
 				c = s.takeOver(q, c)
 			}
 		}
-		for !c.dormant.isEmpty() && (!c.overdue || passed(c.dormant.firstKey())) {
-			s.cohortOf(q).addDormant(c.dormant.first())
+		for !c.dormant.IsEmpty() && (!c.overdue || passed(&c.dormant.First().Key)) {
+			a := s.apps.first(&c.dormant)
+			c.dormant.Remove(a.slot)
+			s.cohortOf(q).addDormant(a)
 		}
-		if c.dormant.isEmpty() {
+		if c.dormant.IsEmpty() {
 			s.recycle(c)
 		} else {
 			kept = append(kept, c)

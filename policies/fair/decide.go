@@ -15,7 +15,7 @@ type decider struct {
 	*scheduler
 	stage   *snapshot.Stage
 	round   *snapshot.Round
-	changes int
+	changes int64
 }
 
 // decide answers `replay decide`.
@@ -38,6 +38,7 @@ func (b builder) decide(from *snapshot.Snapshot) (*snapshot.Decision, error) {
 	if err != nil {
 		return nil, err
 	}
+	d.adoptReservations()
 	for i, now := range from.Rounds {
 		d.round = d.stage.BeginRound(now)
 		d.stage.EvictDue()
@@ -51,23 +52,37 @@ func (b builder) decide(from *snapshot.Snapshot) (*snapshot.Decision, error) {
 			}
 		}
 		d.stage.EndRound(d.round)
+		for _, member := range d.stage.Apps {
+			d.round.Apps[member.Job.Spec.Name].Reserved = len(appOf(member).reservedOn)
+		}
 	}
 	d.stage.Decision.Notes = append(d.stage.Decision.Notes, d.preemptionAdvice()...)
 	return d.stage.Decision, nil
 }
 
+// adoptReservations takes the snapshot's over from the engine.
+func (d *decider) adoptReservations() {
+	for _, n := range d.cluster.Nodes {
+		if k := n.Reservation; k != nil {
+			*d.newReservation(n.ID, &d.nodes[n.ID], appOf(k.App)) = engine.Draft{Ask: k.Ask, Size: k.Size, Number: k.Number, IsAM: k.IsAM}
+			d.cluster.Unreserve(k)
+		}
+	}
+	d.cancelled = func(n *engine.Node, draft *engine.Draft) {
+		d.changes++
+		d.round.Note(engine.ActionUnreserved, &engine.Container{App: draft.Ask.App, Node: n, Size: draft.Size, IsAM: draft.IsAM}, engine.Why{Rule: "no-longer-wanted"})
+	}
+}
+
 // Observe counts the changes that a heartbeat makes.
 func (d *decider) Observe(e *engine.Event) {
 	d.changes++
-	if e.Kind == engine.Unreserved {
-		d.round.Note(engine.ActionUnreserved, e.Container, engine.Why{Rule: "no-longer-wanted"})
-	}
 	d.scheduler.Observe(e)
 }
 
 func (d *decider) heartbeatsUntilStill() {
-	for before := -1; before != d.changes; {
-		before = d.changes
+	for before := int64(-1); before != d.changes+d.made; {
+		before = d.changes + d.made
 		for _, n := range d.cluster.Nodes {
 			d.Offer(n)
 		}

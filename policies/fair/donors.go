@@ -19,102 +19,65 @@ const (
 	everything          = itsAM | everyType
 )
 
+// signs returns 1 for each type that is offered, and otherwise 0.
+func (o offering) signs() resource.Vector {
+	return resource.Vector{Memory: int64(o >> resource.Memory & 1), VCores: int64(o >> resource.VCores & 1), GPUs: int64(o >> resource.GPUs & 1)}
+}
+
+func product(a, b resource.Vector) resource.Vector {
+	return resource.Vector{Memory: a.Memory * b.Memory, VCores: a.VCores * b.VCores, GPUs: a.GPUs * b.GPUs}
+}
+
 // donor is an application as a source of victims.
 type donor struct {
-	alike  bool  // its containers, the ApplicationMaster apart, have all had one size
-	marks  int32 // containers that are marked or being saved
-	held   int32 // containers
-	wasted int32 // containers walked since it was last reconsidered
-
-	marked, picked resource.Vector
-	smallest       resource.Vector // no container but the ApplicationMaster has been smaller, in any type
-	keeping        seat            // in its leaf's keepers
-}
-
-// mark is what a container is about to give.
-type mark struct {
-	amount resource.Vector
-	set    bool
-}
-
-func (s *scheduler) hasMark(a *app, k *engine.Container) bool {
-	return a.marks > 0 && int(k.Slot) < len(s.isMarked) && s.isMarked[k.Slot]
+	holdings []holding       // its containers that are neither marked nor being saved
+	smallest resource.Vector // no container but the ApplicationMaster has been smaller, in any type
+	marked   resource.Vector
+	hasAM    bool  // it has had one
+	wasted   int32 // containers walked since it was last reconsidered
 }
 
 // countSpare adds to a container's node what the offering covers of an amount, which is negative to take it out.
-func (s *scheduler) countSpare(a *app, k *engine.Container, offers offering, amount resource.Vector) {
-	if offers == nothing || s.hasMark(a, k) {
-		return
-	}
-	switch n := &s.nodes[k.Node.ID]; {
+func (s *scheduler) countSpare(k *engine.Container, offers offering, amount resource.Vector) {
+	spare := &s.spare[k.Node.ID]
+	switch {
 	case k.IsAM:
-		if offers&itsAM != 0 {
-			n.spareAMs = n.spareAMs.Add(amount)
-		}
-	case offers&everyType == everyType:
-		n.spare = n.spare.Add(amount)
-	default:
-		n.spare = n.spare.Add(resource.Vector{
-			Memory: amount.Memory * int64(offers>>resource.Memory&1),
-			VCores: amount.VCores * int64(offers>>resource.VCores&1),
-			GPUs:   amount.GPUs * int64(offers>>resource.GPUs&1),
-		})
+		spare, amount = &s.spareAMs[k.Node.ID], amount.Times(int64(offers/itsAM))
+	case offers != everything:
+		amount = product(amount, offers.signs())
 	}
+	*spare = spare.Add(amount)
 }
 
-func (s *scheduler) addSpare(a *app, k *engine.Container, offers offering) {
-	if offers != nothing {
-		s.countSpare(a, k, offers, k.Held)
+// offerHolding changes what one unmarked container offers.
+func (s *scheduler) offerHolding(k *engine.Container, was, now offering) {
+	if was != nothing {
+		s.countSpare(k, was, k.Held.Times(-1))
+	}
+	if s.states[k.Slot] &^= isOffered; now != nothing {
+		s.countSpare(k, now, k.Held)
 		s.barren.restore(k.Node.ID)
+		if k.IsAM || now != itsAM {
+			s.states[k.Slot] |= isOffered
+		}
 	}
 }
 
-func (s *scheduler) removeSpare(a *app, k *engine.Container, offers offering) {
-	s.countSpare(a, k, offers, k.Held.Times(-1))
-}
-
-func (s *scheduler) addHolding(a *app, k *engine.Container) {
-	if a.donor == nil {
-		a.donor = &donor{smallest: resource.Unlimited}
+// offerHoldings is offerHolding for all of an application's. Mostly they are alike, and need not be read.
+func (s *scheduler) offerHoldings(a *app, was, now offering) {
+	each, uniform := product(a.smallest, now.signs().Sub(was.signs())), a.alike && !a.resized
+	offered, raised := state(0), now&^was != nothing
+	if now&everyType != nothing {
+		offered = isOffered
 	}
-	if a.held++; k.IsAM {
-		s.nodes[k.Node.ID].ams++
-		s.ams++
-	}
-	if (!k.IsAM || a.amSize != k.Size) && k.Size != a.smallest { // a snapshot may list several ApplicationMasters
-		a.alike, a.smallest = a.smallest == resource.Unlimited, a.smallest.Min(k.Size)
-	}
-	s.addSpare(a, k, a.offers)
-}
-
-func (s *scheduler) removeHolding(a *app, k *engine.Container) {
-	if a.held--; k.IsAM {
-		s.nodes[k.Node.ID].ams--
-		s.ams--
-	}
-	s.removeSpare(a, k, a.offers)
-	if s.hasMark(a, k) {
-		s.bookMark(a, k, mark{})
-	}
-}
-
-// setMark also follows a victim that lives on: what is being saved counts as marked, and what has gone no longer does.
-func (s *scheduler) setMark(a *app, k *engine.Container, to mark) {
-	s.removeSpare(a, k, a.offers)
-	if s.bookMark(a, k, to); !to.set {
-		s.addSpare(a, k, a.offers)
-	}
-}
-
-func (s *scheduler) bookMark(a *app, k *engine.Container, to mark) {
-	for len(s.marks) <= int(k.Slot) {
-		s.marks, s.isMarked = append(s.marks, resource.Vector{}), append(s.isMarked, false)
-	}
-	if s.isMarked[k.Slot] {
-		a.marks, a.marked = a.marks-1, a.marked.Sub(s.marks[k.Slot])
-	}
-	if s.isMarked[k.Slot] = to.set; to.set {
-		a.marks, a.marked, s.marks[k.Slot] = a.marks+1, a.marked.Add(to.amount), to.amount
+	for _, h := range a.holdings {
+		if state := &s.states[h.slot]; uniform && *state&isAM == 0 {
+			if *state, s.spare[h.node] = offered, s.spare[h.node].Add(each); raised {
+				s.barren.restore(h.node)
+			}
+		} else {
+			s.offerHolding(s.cluster.Container(h.slot), was, now)
+		}
 	}
 }
 
@@ -139,7 +102,7 @@ func (s *scheduler) couldOffer(a *app) (offers offering, more float64) {
 			return everything, more // so that its ApplicationMaster needs no watching
 		}
 	}
-	if a.AM != nil {
+	if a.hasAM && a.AM != nil {
 		consider(itsAM, a.AM.Size)
 	}
 	return offers, more
@@ -147,7 +110,7 @@ func (s *scheduler) couldOffer(a *app) (offers offering, more float64) {
 
 // assess raises what an application offers, if its usage or share calls for that. Lowering it can wait; see reconsider.
 func (s *scheduler) assess(a *app) {
-	if a.offers != everything && a.donor != nil && a.held > 0 && s.preemption && !a.leaf.conf.Protected {
+	if a.offers != everything && len(a.holdings) > 0 && s.preemption && !a.leaf.conf.Protected {
 		offers, more := s.couldOffer(a)
 		s.offer(a, offers|a.offers, more)
 	}
@@ -155,7 +118,7 @@ func (s *scheduler) assess(a *app) {
 
 // reconsider lowers what an application offers, once the walks that it has caused have cost as much as that does.
 func (s *scheduler) reconsider(a *app, walked int) {
-	if a.wasted += int32(walked); a.wasted >= a.held {
+	if a.wasted += int32(walked); int(a.wasted) >= len(a.holdings) {
 		if offers, more := s.couldOffer(a); offers&a.offers != a.offers {
 			s.offer(a, offers&a.offers, more)
 		}
@@ -165,23 +128,21 @@ func (s *scheduler) reconsider(a *app, walked int) {
 
 func (s *scheduler) offer(a *app, offers offering, more float64) {
 	if offers != everything && a.sharesAlike && more >= 0 {
-		a.leaf.keepers.putNoLater(a, &a.keeping, falling(more))
+		a.setAlarm(couldGive, falling(more))
 	}
-	raised, lowered := offers&^a.offers, a.offers&^offers
-	if a.offers = offers; raised|lowered == itsAM && a.AM != nil && a.AM.Size == a.amSize {
-		s.addSpare(a, a.AM, raised)
-		s.removeSpare(a, a.AM, lowered)
-	} else if raised|lowered != nothing {
-		for k := range a.Containers() {
-			s.addSpare(a, k, raised)
-			s.removeSpare(a, k, lowered)
-		}
+	was := a.offers
+	switch a.offers = offers; {
+	case was == offers:
+	case was^offers != itsAM || a.AM == nil || a.AM.Size != a.amSize:
+		s.offerHoldings(a, was, offers)
+	case !s.hasMark(a.AM):
+		s.offerHolding(a.AM, was, offers)
 	}
 }
 
 // stirKeepers assesses the applications that a fall in their leaf's share may have made donors.
 func (s *scheduler) stirKeepers(q *queue) {
-	for a := range q.keepers.upTo(falling(q.appLevel)) {
+	for a := range s.ringing(q, couldGive, falling(q.appLevel)) {
 		s.assess(a)
 	}
 }

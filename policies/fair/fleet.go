@@ -2,7 +2,6 @@ package fair
 
 import (
 	"math"
-	"slices"
 
 	"clusterreplay/engine"
 	"clusterreplay/policies/internal/nodeset"
@@ -11,9 +10,13 @@ import (
 
 // fleet is what the scheduler keeps about the nodes.
 type fleet struct {
-	nodes   []node      // by ID
-	open    nodeset.Set // live and not reserved
-	claimed nodeset.Set // an earmark or reservation there may have something to do
+	nodes    []node      // by ID
+	open     nodeset.Set // live and not reserved
+	claimed  nodeset.Set // an earmark or reservation there may have something to do
+	doubtful nodeset.Set // the ask that it is reserved for may want no more
+
+	earmarksMade int64
+	changing     []earmark // scratch for changeLanes
 
 	// A reservation falls when a maximum leaves no room for it.
 	underMaximum nodeset.Set // the nodes on which one could
@@ -24,7 +27,8 @@ type fleet struct {
 	joinedOrLeft engine.Time // when a node last did
 	resized      bool        // the figures below are out of date
 
-	// divisors are the cluster's totals, with infinity for 0 so that such a type counts for nothing.
+	basis resource.Vector // the cluster's totals, or earlier ones that rank all applications alike
+	// divisors are the basis, with infinity for 0 so that such a type counts for nothing.
 	divisors          [resource.NumTypes]float64
 	smallest, biggest resource.Vector // of the nodes' totals, type by type
 	reservationLimit  int             // for one application, in the whole cluster
@@ -33,35 +37,46 @@ type fleet struct {
 
 // node is Hadoop's FSSchedulerNode.
 type node struct {
-	earmarks  []earmark       // oldest first
-	useful    resource.Vector // with less free, no earmark's application could use the node
-	lapsing   bool            // an earmark may be due to be dropped
+	holder   *app // of its reservation, or nil
+	reserved engine.Draft
+	listedAt int32 // in the holder's reservedOn
+
+	earmarkers    uint32 // the bits of the applications that have had earmarks, since it last had none
+	ams           int32  // of its containers
+	anyLapsing    bool   // in some lane
+	hindered      bool   // it is barren only for what its reservation and earmarks take
+	present, live bool
+
+	useful resource.Vector // with less free, no earmark's application could use the node
+	lane
 	earmarked resource.Vector
-	// What its containers could give at most; see donors.go.
-	spare, spareAMs resource.Vector
-	ams             int32 // of its containers
-	present         bool
+	gated     []gatedLane
+	_         [24]byte // fills the cache line
 }
 
 func (s *scheduler) nodeChanged(n *engine.Node, change resource.Vector) {
 	for len(s.nodes) <= int(n.ID) {
 		s.nodes = append(s.nodes, node{})
 		s.open.Grow(len(s.nodes))
+		s.spare, s.spareAMs = append(s.spare, resource.Vector{}), append(s.spareAMs, resource.Vector{})
 		s.claimed.Grow(len(s.nodes))
+		s.doubtful.Grow(len(s.nodes))
 		s.underMaximum.Grow(len(s.nodes))
 		s.useless.grow(len(s.nodes))
 		s.barren.grow(len(s.nodes))
 	}
 	state := &s.nodes[n.ID]
 	if present := n.State != engine.Gone; present != state.present {
-		for i, e := range slices.Backward(state.earmarks) {
-			s.shrinkEarmark(n.ID, i, e.amount)
+		if s.dropEarmarks(n.ID, true); state.holder != nil {
+			s.unreserve(n.ID, state)
 		}
 		state.present = present
 		s.joinedOrLeft, s.resized, s.racks = s.cluster.Now, true, nil
 	}
 	s.resized = s.resized || !change.IsZero()
-	s.open.Put(n.ID, n.State == engine.Live && n.Reservation == nil)
+	state.live = n.State == engine.Live
+	s.open.Put(n.ID, state.live && state.holder == nil)
+	s.claimed.Add(n.ID)
 	s.roomGrew(n)
 }
 
@@ -70,46 +85,8 @@ func (s *scheduler) roomGrew(n *engine.Node) {
 	s.loosened = true
 	s.useless.restore(n.ID)
 	s.barren.restore(n.ID)
-	if n.Reservation != nil || len(s.nodes[n.ID].earmarks) > 0 {
+	if state := &s.nodes[n.ID]; (state.holder != nil && state.reserved.Size.Fits(n.Free)) || s.hasEarmarksDue(n, state) {
 		s.claimed.Add(n.ID)
-	}
-}
-
-// rescale catches up with the cluster's size, on which maxima, levels and the drf order depend.
-func (s *scheduler) rescale() {
-	if !s.resized {
-		return
-	}
-	c := s.cluster
-	s.resized, s.rescaled, s.nearMaximum = false, true, true
-	for t := range resource.NumTypes {
-		if s.divisors[t] = float64(c.Total.Get(t)); s.divisors[t] <= 0 {
-			s.divisors[t] = math.Inf(1)
-		}
-	}
-	s.smallest, s.biggest = resource.Unlimited, resource.Vector{}
-	for _, n := range c.Nodes {
-		if n.State != engine.Gone {
-			s.smallest, s.biggest = s.smallest.Min(n.Total), s.biggest.Max(n.Total)
-		}
-	}
-	if c.Present == 0 {
-		s.biggest = resource.Unlimited
-	}
-	s.reservationLimit = s.reservableOf(c.Present)
-	for class := range s.defined {
-		s.noteReach(class)
-	}
-	for _, q := range s.queues {
-		q.max, q.appLevel = q.conf.MaxOn(c.Total), s.level(q.order, q.appShare)
-		q.thresholdLevel = s.level(q.order, s.reservationThreshold)
-		s.reseatAll(q)
-		q.claimants.clear()
-		for member := range q.Apps() {
-			a := appOf(member)
-			a.usedLevel = s.level(q.order, a.Used)
-			s.reviewEarmarks(a)
-		}
 	}
 }
 

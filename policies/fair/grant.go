@@ -14,7 +14,7 @@ func (s *scheduler) offerToApp(a *app, n *engine.Node) outcome {
 	}
 	for _, ask := range a.Live {
 		if isEligible(a, ask, n) {
-			if result, chosen := s.offerToKey(a, ask, n, nil); chosen {
+			if result, chosen := s.offerToKey(a, ask, n, false); chosen {
 				return result
 			}
 		}
@@ -27,8 +27,8 @@ func isEligible(a *app, ask *engine.Ask, n *engine.Node) bool {
 	return ask.Count > 0 && ask.Size.Fits(n.Total) && a.leaf.hasRoomFor(ask.Size) && (ask.Data == nil || placesAllow(ask, n))
 }
 
-// offerToKey grants or reserves one container. reservation is the key's own on this node, if it is being served.
-func (s *scheduler) offerToKey(a *app, ask *engine.Ask, n *engine.Node, reservation *engine.Container) (result outcome, chosen bool) {
+// offerToKey grants or reserves one container. With reserved, it serves the key's own reservation on this node.
+func (s *scheduler) offerToKey(a *app, ask *engine.Ask, n *engine.Node, reserved bool) (result outcome, chosen bool) {
 	at, size := engine.Anywhere, ask.Size
 	if ask.Data != nil {
 		if at, chosen = s.chooseLocality(a, ask, n); !chosen {
@@ -36,18 +36,19 @@ func (s *scheduler) offerToKey(a *app, ask *engine.Ask, n *engine.Node, reservat
 		}
 		size = ask.SizeAt(n, at)
 	}
-	switch {
+	switch state := &s.nodes[n.ID]; {
 	case !size.Fits(n.Free):
-		if reservation != nil || !s.mayReserve(a, size, n, at) {
+		if reserved || !s.mayReserve(a, size, n, at) {
 			return wasDeclined, true
 		}
-		if n.Reservation != nil {
-			s.cluster.Unreserve(n.Reservation)
+		if state.holder != nil {
+			s.cancel(n, state)
 		}
-		s.cluster.Reserve(n, ask)
+		s.reserve(n.ID, state, a, ask)
 		return wasReserved, true
-	case reservation != nil:
-		s.cluster.Fulfil(reservation, at)
+	case reserved:
+		s.unreserve(n.ID, state)
+		s.cluster.GrantDraft(n, &state.reserved, at)
 	default:
 		s.cluster.GrantAt(n, ask, at)
 	}
@@ -62,8 +63,12 @@ func (s *scheduler) offerToKey(a *app, ask *engine.Ask, n *engine.Node, reservat
 
 // mayReserve joins FSAppAttempt.isReservable and reserve.
 func (s *scheduler) mayReserve(a *app, size resource.Vector, n *engine.Node, at engine.Locality) bool {
-	return (n.Reservation == nil || n.Reservation.App == a.App) && s.nodes[n.ID].earmarkOf(a) < 0 &&
-		s.hasReservationsLeft(a, n, at) && s.isWorthReserving(a.leaf, size) && s.isShort(a)
+	state := &s.nodes[n.ID]
+	return (state.holder == nil || state.holder == a) && !state.hasEarmark(a) && s.hasReservationsLeft(a, n, at) && s.deservesReservation(a, size)
+}
+
+func (s *scheduler) deservesReservation(a *app, size resource.Vector) bool {
+	return s.isWorthReserving(a.leaf, size) && s.isShort(a)
 }
 
 func (s *scheduler) isWorthReserving(q *queue, size resource.Vector) bool {
@@ -75,16 +80,16 @@ func (s *scheduler) isWorthReserving(q *queue, size resource.Vector) bool {
 
 func (s *scheduler) hasReservationsLeft(a *app, n *engine.Node, at engine.Locality) bool {
 	if at != engine.OnRack {
-		return at == engine.OnHost || len(a.Reservations) < s.reservationLimit
+		return at == engine.OnHost || len(a.reservedOn) < s.reservationLimit
 	}
 	nodes := s.nodesInRack(n.Rack)
 	limit := s.reservableOf(nodes)
-	if len(a.Reservations) < limit || nodes == s.cluster.Present {
-		return len(a.Reservations) < limit
+	if len(a.reservedOn) < limit || nodes == s.cluster.Present {
+		return len(a.reservedOn) < limit
 	}
 	inRack := 0
-	for _, k := range a.Reservations {
-		if k.Node.Rack == n.Rack {
+	for _, id := range a.reservedOn {
+		if s.cluster.Nodes[id].Rack == n.Rack {
 			inRack++
 		}
 	}
@@ -93,7 +98,7 @@ func (s *scheduler) hasReservationsLeft(a *app, n *engine.Node, at engine.Locali
 
 // passesAMGate is the opposite of FSAppAttempt.isOverAMShareLimit.
 func (s *scheduler) passesAMGate(a *app) bool {
-	return !a.AwaitsAM() || len(a.Live) == 0 || s.canRunAM(a.leaf, a.Live[0].Size)
+	return !a.gated || len(a.Live) == 0 || s.canRunAM(a.leaf, a.Live[0].Size)
 }
 
 // canRunAM is FSLeafQueue.canRunAppAM. In a type of which the leaf has no fair share, what is free stands in.

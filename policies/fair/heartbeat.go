@@ -9,24 +9,25 @@ import (
 func (s *scheduler) Offer(n *engine.Node) {
 	s.beforeHeartbeat()
 	s.claimed.Remove(n.ID)
-	s.heartbeat(n)
-	if s.staysClaimed(n) {
+	state := &s.nodes[n.ID]
+	s.heartbeat(n, state)
+	if s.staysClaimed(n, state) {
 		s.claimed.Add(n.ID)
 	}
 }
 
-func (s *scheduler) heartbeat(n *engine.Node) {
-	if s.hasEarmarksDue(n) {
+func (s *scheduler) heartbeat(n *engine.Node, state *node) {
+	if s.hasEarmarksDue(n, state) {
 		s.serveEarmarks(n)
 	}
-	if k := n.Reservation; k != nil {
-		if a := appOf(k.App); s.reservationStands(a, k) {
-			if k.Size.Fits(n.Free) {
-				s.offerToKey(a, k.Ask, n, k)
+	if a := state.holder; a != nil {
+		if s.reservationStands(n, state) {
+			if state.reserved.Size.Fits(n.Free) {
+				s.offerToKey(a, state.reserved.Ask, n, true)
 			}
 			return
 		}
-		s.cluster.Unreserve(k)
+		s.cancel(n, state)
 	}
 	free := n.Free
 	for granted := int64(1); s.offerToRoot(n) == wasGranted; granted++ {
@@ -38,6 +39,9 @@ func (s *scheduler) heartbeat(n *engine.Node) {
 
 func (s *scheduler) beforeHeartbeat() {
 	s.freeBefore = s.cluster.Total.Sub(*s.root.used)
+	if r := &s.reserver; r.app != nil && r.app.gated {
+		r.known = false
+	}
 	if s.loosened {
 		s.loosened = false // heartbeats only add to usage, so this is needed once in a sweep
 		s.rescale()
@@ -46,8 +50,8 @@ func (s *scheduler) beforeHeartbeat() {
 }
 
 // reservationStands is FSAppAttempt.isValidReservation.
-func (s *scheduler) reservationStands(a *app, k *engine.Container) bool {
-	return isEligible(a, k.Ask, k.Node) && s.passesAMGate(a)
+func (s *scheduler) reservationStands(n *engine.Node, state *node) bool {
+	return isEligible(state.holder, state.reserved.Ask, n) && s.passesAMGate(state.holder)
 }
 
 // assignsMore is FairScheduler.shouldContinueAssigning.

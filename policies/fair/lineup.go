@@ -10,8 +10,6 @@ import (
 type lineup struct {
 	movedApps   []*app
 	movedQueues []*queue
-	reserver    *app // the first with the wishes reserverOf, until anything moves
-	reserverOf  wish
 	barred      []*bin
 	loosened    bool // a maximum or maxAMShare may have stopped barring one of them
 }
@@ -30,8 +28,7 @@ type place struct {
 	circle  []*queue   // see circularChildren; empty when out of date
 
 	// A leaf's.
-	bins    []*bin
-	content line // applications that could reserve if their share were higher, by level of usage
+	bins []*bin
 
 	circular int // members whose rank ties with all
 }
@@ -48,15 +45,17 @@ func (s *scheduler) queueMoved(q *queue) {
 	}
 }
 
+func (s *scheduler) isLinedUp() bool { return len(s.movedApps)+len(s.movedQueues) == 0 }
+
 // lineUp brings every order up to date.
 func (s *scheduler) lineUp() {
-	if len(s.movedApps)+len(s.movedQueues) > 0 {
+	if !s.isLinedUp() {
 		s.moveAll()
 	}
 }
 
 func (s *scheduler) moveAll() {
-	s.reserver = nil
+	s.reserver.known = false
 	for _, a := range s.movedApps {
 		if a.moved = false; !a.gone {
 			s.reseat(a)
@@ -71,7 +70,8 @@ func (s *scheduler) moveAll() {
 }
 
 func (q *queue) comesBefore(other *queue) bool {
-	return q.rank.before(&other.rank) || (!other.rank.before(&q.rank) && q.Path < other.Path)
+	order := q.rank.compare(&other.rank)
+	return order < 0 || (order == 0 && q.Path < other.Path)
 }
 
 // replace puts a queue where it now belongs among its siblings, and passes its wishes up.

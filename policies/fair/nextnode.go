@@ -6,28 +6,32 @@ import (
 )
 
 // NextNode finds the next heartbeat that could change something. None of the conditions depends on time.
+// On its way it cancels and makes the reservations of the nodes whose heartbeats would do no more.
 func (s *scheduler) NextNode(from engine.NodeID) (next engine.NodeID, idleUntil engine.Time) {
 	if from == 0 {
 		s.counted = false
-		s.beforeHeartbeat()
 	}
-	s.lineUp()
+	s.beforeHeartbeat()
 	if s.nearMaximum {
 		s.claimed.AddAll(s.underMaximum)
 		s.nearMaximum = false
 	}
-	wishes, ahead := s.root.wishes, nodeset.From(from)
-	for i := int(from >> 6); i < len(s.open); i++ {
-		wanted := s.open[i] & ahead
-		if wanted != 0 {
-			wanted &= s.useless.mayPass(i, wishes)
+	for i, ahead := int(from>>6), nodeset.From(from); i < len(s.open); {
+		s.lineUp()
+		word := s.open[i] & ahead
+		if word != 0 && s.root.wishes&s.everywhere == 0 {
+			word &= s.useless.mayPass(i, s.root.wishes)
 		}
-		for word := wanted | s.claimed[i]&ahead; word != 0; word &= word - 1 {
-			if n := s.cluster.Nodes[nodeset.First(i, word)]; s.isDue(n, wishes) {
+		for word |= (s.claimed[i] | s.doubtful[i]) & ahead; word != 0 && s.isLinedUp(); word &= word - 1 {
+			n := s.cluster.Nodes[nodeset.First(i, word)]
+			if s.isDue(n) {
 				return n.ID, 0
 			}
+			ahead = nodeset.From(n.ID) << 1
 		}
-		ahead = ^uint64(0)
+		if s.isLinedUp() {
+			i, ahead = i+1, ^uint64(0)
+		}
 	}
 	if s.counted {
 		return engine.NoNode, s.cluster.Now
@@ -35,34 +39,38 @@ func (s *scheduler) NextNode(from engine.NodeID) (next engine.NodeID, idleUntil 
 	return engine.NoNode, engine.Never
 }
 
-func (s *scheduler) isDue(n *engine.Node, wishes wish) bool {
+func (s *scheduler) isDue(n *engine.Node) bool {
+	s.doubtful.Remove(n.ID)
+	state := &s.nodes[n.ID]
 	switch {
-	case n.State != engine.Live:
+	case !state.live:
 		s.claimed.Remove(n.ID)
-	case s.claimed.Has(n.ID) || s.answered(n, wishes) != 0:
+		return false
+	case s.claimed.Has(n.ID):
 		return true
+	case state.holder == nil:
+	case state.reserved.Ask.Count > 0:
+		return false
 	default:
-		s.useless.fail(n.ID, wishes)
+		if s.unreserve(n.ID, state); !s.isLinedUp() {
+			return true
+		}
 	}
-	return false
+	if s.reserveIfFull(n, state) {
+		if state.reserved.IsAM {
+			s.claimed.Add(n.ID)
+		}
+		return false
+	}
+	if s.answered(n, s.root.wishes) == 0 {
+		s.useless.fail(n.ID, s.root.wishes)
+		return false
+	}
+	return true
 }
 
 // staysClaimed reports whether a node's earmarks or reservation must be looked at again at its next heartbeat,
 // because they depend on more than the events that put a node in s.claimed.
-func (s *scheduler) staysClaimed(n *engine.Node) bool {
-	k := n.Reservation
-	return s.hasEarmarksDue(n) || (k != nil && (k.IsAM || k.Ask.Data != nil))
-}
-
-func (s *scheduler) noteMaximum(a *app, reservation *engine.Container) {
-	if a.leaf.capped {
-		s.underMaximum.Add(reservation.Node.ID)
-		s.mostReserved = s.mostReserved.Max(reservation.Size)
-	}
-}
-
-func (s *scheduler) watchReservations(a *app) {
-	for _, k := range a.Reservations {
-		s.claimed.Add(k.Node.ID)
-	}
+func (s *scheduler) staysClaimed(n *engine.Node, state *node) bool {
+	return s.hasEarmarksDue(n, state) || (state.holder != nil && (state.reserved.IsAM || state.holder.located))
 }

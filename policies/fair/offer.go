@@ -19,29 +19,13 @@ const (
 // Members with no wish that the node answers would decline, and are not asked.
 func (s *scheduler) offerToRoot(n *engine.Node) outcome {
 	s.lineUp()
-	wishes := s.answered(n, s.root.wishes)
-	if wishes == 0 {
-		return wasDeclined
+	if s.reserveIfFull(n, &s.nodes[n.ID]) {
+		return wasReserved
 	}
-	if s.reserver != nil && wishes == s.reserverOf && len(n.Owed) == 0 {
-		if result := s.offerToApp(s.reserver, n); result != wasDeclined {
-			return result
-		}
+	if wishes := s.answered(n, s.root.wishes); wishes != 0 {
+		return s.offerToParent(s.root, n, wishes)
 	}
-	result := s.offerToParent(s.root, n, wishes)
-	if result == wasReserved {
-		s.noteReserver(n, wishes)
-	}
-	return result
-}
-
-// noteReserver remembers an application that was the first to be asked, and reserved. That changes no order, so it is
-// first for one node after another. Asking it twice is harmless, unless it counts offers or takes empty containers.
-func (s *scheduler) noteReserver(n *engine.Node, wishes wish) {
-	a := appOf(n.Reservation.App)
-	if len(n.Owed) == 0 && !a.located && !a.least.IsZero() && s.steps.QueueOrder == nil && !s.cluster.SkipNothing {
-		s.reserver, s.reserverOf = a, wishes // if another was passed over, that counts as a move and undoes this
-	}
+	return wasDeclined
 }
 
 // offerToParent is FSParentQueue.assignContainer.
@@ -82,7 +66,6 @@ func (s *scheduler) offerToLeaf(q *queue, n *engine.Node, wishes wish) outcome {
 		}
 	}
 	if q.circular > 0 {
-		s.queueMoved(q) // see noteReserver
 		for _, a := range s.circularApps(q, (*app).hasUnmetDemand) {
 			if result := s.offerToApp(a, n); result != wasDeclined {
 				return result
@@ -91,7 +74,7 @@ func (s *scheduler) offerToLeaf(q *queue, n *engine.Node, wishes wish) outcome {
 		return wasDeclined
 	}
 	for b := q.firstBin(wishes); b != nil; b = q.firstBin(wishes) {
-		if result := s.offerToApp(b.first(), n); result != wasDeclined {
+		if result := s.offerToApp(s.apps.first(&b.Line), n); result != wasDeclined {
 			return result
 		}
 		s.passOver(b)

@@ -11,6 +11,7 @@ import (
 type pick struct {
 	container *engine.Container
 	amount    resource.Vector
+	fromApp   resource.Vector // with the earlier picks of its application
 }
 
 // choice is the victims that make room for one container on one node.
@@ -22,9 +23,10 @@ type choice struct {
 
 // roomOn returns what a node has free beyond its reservation and earmarks.
 func (s *scheduler) roomOn(n *engine.Node) resource.Vector {
-	promised := s.nodes[n.ID].earmarked
-	if k := n.Reservation; k != nil {
-		promised = promised.Add(k.Size)
+	state := &s.nodes[n.ID]
+	promised := state.earmarked
+	if state.holder != nil {
+		promised = promised.Add(state.reserved.Size)
 	}
 	return n.Free.SubFloor(promised)
 }
@@ -39,24 +41,27 @@ func (s *scheduler) pickOn(n *engine.Node, q quarry) (found, final bool) {
 	trial.node, trial.picks, trial.ams = n, trial.picks[:0], 0
 	final = s.steps.VictimOrder == nil
 	candidates := s.candidatesOn(n)
+	triesAll := size.Fits(room) || s.cluster.SkipNothing
 	var reconsidered *app
 	for i := len(candidates) - 1; i >= 0 && !found; i-- {
-		k := candidates[i]
+		if s.states[candidates[i]]&isOffered == 0 && !triesAll {
+			continue // it has nothing to give
+		}
+		k := s.cluster.Container(candidates[i])
 		if k.Doomed || !k.Leaving().IsZero() {
 			continue
 		}
 		a := appOf(k.App)
 		amount := s.amountFrom(k, size, room)
-		switch {
-		case a.offers == nothing && !s.cluster.SkipNothing: // it has nothing to give
-		case s.mayLose(a, k, amount):
-			trial.add(k, amount)
-			a.picked, room = a.picked.Add(amount), room.Add(amount)
-		case !a.picked.IsZero():
+		switch picked := trial.pickedFrom(a); {
+		case s.mayLose(a, k, amount, picked):
+			trial.add(pick{k, amount, picked.Add(amount)})
+			a.lastPick, room = int32(len(trial.picks)), room.Add(amount)
+		case !picked.IsZero():
 			final = final && a.alike && !k.IsAM && s.cluster.Eviction.Mode == engine.Kill
 		case a != reconsidered:
 			reconsidered = a
-			s.reconsider(a, len(n.Containers))
+			s.reconsider(a, len(n.Running))
 		}
 		if trial.ams > 0 && !q.withAMs {
 			final = final && !size.Fits(s.roomOn(n))
@@ -65,38 +70,45 @@ func (s *scheduler) pickOn(n *engine.Node, q quarry) (found, final bool) {
 		found = size.Fits(room)
 	}
 	for _, p := range trial.picks {
-		appOf(p.container.App).picked = resource.Vector{}
+		appOf(p.container.App).lastPick = 0
 	}
 	return found, final || len(trial.picks) == 0
 }
 
-func (c *choice) add(k *engine.Container, amount resource.Vector) {
-	if c.picks = append(c.picks, pick{k, amount}); k.IsAM {
+func (c *choice) pickedFrom(a *app) resource.Vector {
+	if a.lastPick == 0 {
+		return resource.Vector{}
+	}
+	return c.picks[a.lastPick-1].fromApp
+}
+
+func (c *choice) add(p pick) {
+	if c.picks = append(c.picks, p); p.container.IsAM {
 		c.ams++
 	}
 }
 
 // candidatesOn is getRunningContainersWithAMsAtTheEnd: the newest first, and then ApplicationMasters, the oldest first.
 // The list is to be read from its end, so that the node's own usually serves.
-func (s *scheduler) candidatesOn(n *engine.Node) []*engine.Container {
-	if s.nodes[n.ID].ams == 0 && s.steps.VictimOrder == nil {
-		return n.Containers
+func (s *scheduler) candidatesOn(n *engine.Node) []engine.Slot {
+	ams, order := int(s.nodes[n.ID].ams), s.steps.VictimOrder
+	if ams == 0 && order == nil {
+		return n.Running
 	}
-	list := s.candidates[:0]
-	for _, k := range slices.Backward(n.Containers) {
-		if !k.IsAM {
-			list = append(list, k)
+	list := slices.Grow(s.candidates[:0], len(n.Running))[:len(n.Running)]
+	am, task := ams-1, ams
+	for _, slot := range n.Running {
+		if s.states[slot]&isAM != 0 {
+			list[am], am = slot, am-1
+		} else {
+			list[task], task = slot, task+1
 		}
 	}
-	for i := 0; len(list) < len(n.Containers); i++ {
-		if k := n.Containers[i]; k.IsAM {
-			list = append(list, k)
-		}
+	if order != nil {
+		slices.Reverse(list)
+		slices.SortStableFunc(list, func(a, b engine.Slot) int { return order(s.cluster.Container(a), s.cluster.Container(b)) })
+		slices.Reverse(list)
 	}
-	if s.steps.VictimOrder != nil {
-		slices.SortStableFunc(list, s.steps.VictimOrder)
-	}
-	slices.Reverse(list)
 	s.candidates = list
 	return list
 }
@@ -110,18 +122,18 @@ func (s *scheduler) amountFrom(k *engine.Container, size, room resource.Vector) 
 }
 
 // mayLose is FSAppAttempt.canContainerBePreempted. Only the application's own fair share counts, not its queue's.
-func (s *scheduler) mayLose(a *app, k *engine.Container, amount resource.Vector) bool {
+func (s *scheduler) mayLose(a *app, k *engine.Container, amount, picked resource.Vector) bool {
 	switch {
 	case a.leaf.conf.Protected || (k.IsAM && !a.leaf.amsPreemptable) || (amount.IsZero() && !k.Size.IsZero()):
 		return false
-	case s.hasMark(a, k):
+	case s.hasMark(k):
 		return false // it was warned for its node's overcommitment
 	default:
-		return s.levelWithout(a, a.picked.Add(amount)) >= s.shareLevel(a)
+		return s.levelWithout(a, picked.Add(amount)) >= s.shareLevel(a)
 	}
 }
 
 // levelWithout returns the level of an application's usage once it has lost what is marked, and this much more.
 func (s *scheduler) levelWithout(a *app, amount resource.Vector) float64 {
-	return s.level(a.leaf.order, a.Used.Sub(a.marked).Sub(amount))
+	return s.level(a.leaf.order, a.used.Sub(a.marked).Sub(amount))
 }

@@ -1,10 +1,10 @@
 package fair
 
 import (
-	"cmp"
 	"slices"
 
 	"clusterreplay/engine"
+	"clusterreplay/policies/internal/ranking"
 	"clusterreplay/resource"
 )
 
@@ -16,6 +16,7 @@ type checks struct {
 	wasBusy   bool        // at the last update
 	lastBusy  engine.Time // the last update before this one, skipped or not, that found the cluster busy
 	starved   []*app
+	turns     []ranking.Entry
 }
 
 // preempt finds the starved applications and marks victims for them, least starved first.
@@ -38,18 +39,31 @@ func (s *scheduler) preempt() (idleUntil engine.Time) {
 		s.check(q)
 	}
 	s.unchecked = s.unchecked[:0]
-	s.starved = slices.DeleteFunc(s.starved, (*app).isDormant)
-	slices.SortStableFunc(s.starved, func(a, b *app) int {
-		x, y := a.starvation(), b.starvation()
-		return cmp.Or(cmp.Compare(x.Memory, y.Memory), cmp.Compare(x.VCores, y.VCores), cmp.Compare(a.leaf.ID, b.leaf.ID))
-	})
-	for _, a := range s.starved {
-		s.makeRoomFor(a)
+	for _, turn := range s.leastStarvedFirst() {
+		s.makeRoomFor(s.starved[turn.Member])
 	}
 	return min(s.wake, s.nextCooled())
 }
 
-func (a *app) starvation() resource.Vector { return a.fairStarve.Add(a.minStarve) }
+// leastStarvedFirst orders those of s.starved whose starvation could stretch to a container.
+func (s *scheduler) leastStarvedFirst() []ranking.Entry {
+	s.turns = s.turns[:0]
+	for i, a := range s.starved {
+		if lack := a.starvation(); !a.dormant && containersIn(lack.Memory, a.least.Memory) > 0 {
+			key := ranking.Key{High: uint64(lack.Memory), Middle: uint64(lack.VCores), Low: uint64(a.leaf.ID)<<32 + uint64(i)}
+			s.turns = append(s.turns, ranking.Entry{Key: key, Member: int32(i)})
+		}
+	}
+	slices.SortFunc(s.turns, func(a, b ranking.Entry) int { return a.Compare(&b.Key) })
+	return s.turns
+}
+
+func (a *app) starvation() resource.Vector {
+	if a.belowMin {
+		return a.fairStarve.Add(a.minStarve)
+	}
+	return a.fairStarve
+}
 
 // canStarve reports whether a check of this leaf could ever find anything.
 func (s *scheduler) canStarve(q *queue) bool {
@@ -66,7 +80,7 @@ func (s *scheduler) checkAgain(q *queue) {
 func (s *scheduler) check(q *queue) {
 	q.unchecked, q.wake = false, engine.Never
 	s.findStarved(q)
-	if !q.atMin && (!q.candidates.isEmpty() || len(q.overdue) > 0) {
+	if !q.atMin && (!q.candidates.IsEmpty() || len(q.overdue) > 0) {
 		q.wake = min(q.wake, addCapped(q.conf.MinShareTimeout, q.lastAtMin))
 	}
 	if s.wake = min(s.wake, q.wake); q.wake != engine.Never && !q.timed {
@@ -117,13 +131,17 @@ func (s *scheduler) list(a *app) {
 	q := a.leaf
 	switch {
 	case a.cohort != nil || !s.canStarve(q):
+		return
 	case !a.hasUnmetDemand():
-		a.checking.leave()
+		q.candidates.Remove(a.slot)
+		return
+	case a.usedLevel < q.appLevel: // it is likely to be taken out by the next check
+		q.candidates.Enqueue(a.slot, a.key)
 	default:
-		q.candidates.put(a, &a.checking, a.key)
-		if a.belowMin && !a.clearing {
-			a.clearing, q.toClear = true, append(q.toClear, a)
-		}
+		q.candidates.Put(a.slot, a.key)
+	}
+	if a.belowMin && !a.clearing {
+		a.clearing, q.toClear = true, append(q.toClear, a)
 	}
 }
 
@@ -136,18 +154,20 @@ func (s *scheduler) listCandidates(q *queue, gap resource.Vector) {
 		return
 	}
 	q.disordered = false
-	q.candidates.clear()
+	q.candidates.Drain(func(int32) {})
 	for i, a := range s.circularApps(q, func(a *app) bool { return a.cohort == nil && a.hasUnmetDemand() }) {
 		if s.list(a); q.circular > 0 {
-			q.candidates.put(a, &a.checking, key{low: uint64(i)})
+			q.candidates.Put(a.slot, ranking.Key{Low: uint64(i)})
 		}
 	}
 }
 
 // stopWatching is for an application that leaves its leaf.
 func (s *scheduler) stopWatching(a *app) {
-	s.rouse(a)
-	a.checking.leave()
+	if a.dormant {
+		s.rouse(a)
+	}
+	a.leaf.candidates.Remove(a.slot)
 	if a.clearing = false; a.leaf.atShare == a {
 		a.lastAtShare, a.leaf.atShare = s.lastBusyUpdate(), nil
 	}

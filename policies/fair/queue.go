@@ -2,6 +2,7 @@ package fair
 
 import (
 	"clusterreplay/engine"
+	"clusterreplay/policies/internal/ranking"
 	"clusterreplay/queues"
 	"clusterreplay/resource"
 	"clusterreplay/settings/fairfile"
@@ -26,8 +27,7 @@ type queue struct {
 	amUsed         resource.Vector
 	amsPreemptable bool
 	thresholdLevel float64 // of the least size that may reserve
-	keepers        line    // applications that could give more if their share were lower, the nearest first
-	claimants      line    // applications with earmarks, which lapse if their share falls; the nearest first
+	alarms         [alarms]ranking.Line
 	watch
 }
 
@@ -48,6 +48,10 @@ func (s *scheduler) addQueue(added *engine.Queue) (err error) {
 	q.capped = q.capped || q.conf.Max.Fixed != resource.Unlimited
 	q.amsPreemptable, q.thresholdLevel = s.amPreemption(q.Path), s.level(q.order, s.reservationThreshold)
 	q.lastAtMin, q.wake = s.cluster.Now, engine.Never
+	q.candidates, q.byStart = ranking.NewLine(&s.apps.inChecks), ranking.NewLine(&s.apps.byStart)
+	for kind := range q.alarms {
+		q.alarms[kind] = ranking.NewLine(&s.apps.inAlarms[kind])
+	}
 	added.Data, s.queues = q, append(s.queues, q)
 	s.weigh(q)
 	if q.Leaf {

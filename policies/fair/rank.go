@@ -8,70 +8,71 @@ import (
 )
 
 // rank is a member's standing in its queue's order, reduced to numbers that are compared in turn. Smaller comes first.
+// Ages break the ties of applications, and paths those of queues.
 type rank struct {
 	tier    int64
 	x, y, z float64
-	age     int64 // 0 for queues, whose paths break ties
 }
 
-// before takes NaN as a tie, as Hadoop's comparators do.
-func (r *rank) before(other *rank) bool {
+// compare takes NaN as a tie, as Hadoop's comparators do.
+func (r *rank) compare(other *rank) int {
 	switch {
 	case r.tier != other.tier:
-		return r.tier < other.tier
-	case r.x < other.x || r.x > other.x:
-		return r.x < other.x
-	case r.y < other.y || r.y > other.y:
-		return r.y < other.y
-	case r.z < other.z || r.z > other.z:
-		return r.z < other.z
+		return int(r.tier - other.tier)
+	case r.x < other.x:
+		return -1
+	case r.x > other.x:
+		return +1
+	case r.y < other.y:
+		return -1
+	case r.y > other.y:
+		return +1
+	case r.z < other.z:
+		return -1
+	case r.z > other.z:
+		return +1
 	default:
-		return r.age < other.age
+		return 0
 	}
 }
 
-// tiesWithAll reports whether the rank has a NaN, which can make an order circular.
-func (r *rank) tiesWithAll() bool { return math.IsNaN(r.x) || math.IsNaN(r.y) || math.IsNaN(r.z) }
+// tiesWithAll reports whether the rank has a NaN, which can make an order circular. No part is negative.
+func (r rank) tiesWithAll() bool { return math.IsNaN(r.x + r.y + r.z) }
 
-// member is what the orders look at: Hadoop's Schedulable.
-type member struct {
-	used, minimum resource.Vector
-	demand        int64 // of memory
-	weight        float32
+var noMinimum resource.Vector
+
+func (s *scheduler) rankApp(a *app) rank {
+	return s.rankIn(a.leaf.order, &s.basis, &a.used, &noMinimum, a.demand.Memory, a.weight)
 }
 
-func (s *scheduler) rankApp(a *app) (r rank) {
-	s.rankIn(a.leaf.order, &member{used: a.Used, demand: a.demand.Memory, weight: a.weight}, &r)
-	r.age = a.age
-	return r
+func (s *scheduler) rankQueue(q *queue) rank {
+	return s.rankIn(q.parent.order, &s.cluster.Total, q.used, &q.conf.Min, q.demand.Memory, q.weight)
 }
 
-// keyOf packs an application's rank, which is never needy or negative. With a NaN in it, the key means nothing.
-func (s *scheduler) keyOf(a *app, r *rank) key {
+// pack turns an application's rank, which is never needy, into two words. With a NaN in it, they mean nothing.
+func (s *scheduler) pack(order fairfile.Order, r rank) (high, middle uint64) {
 	switch {
-	case a.leaf.order != fairfile.DRF:
-		return key{uint64(r.tier)<<1 + uint64(r.y), rising(r.z), uint64(r.age)}
-	case s.Count() == 2:
-		return key{rising(r.x), rising(r.y), uint64(r.age)}
+	case order != fairfile.DRF:
+		return uint64(r.tier)<<1 + uint64(r.y), rising(r.z)
+	case s.twoTypes:
+		return rising(r.x), rising(r.y)
 	default:
 		narrow := func(x float64) uint64 { return uint64(math.Float32bits(float32(x))) }
-		return key{narrow(r.x)<<32 + narrow(r.y), narrow(r.z), uint64(r.age)}
+		return narrow(r.x)<<32 + narrow(r.y), narrow(r.z)
 	}
 }
 
-func (s *scheduler) rankQueue(q *queue) (r rank) {
-	s.rankIn(q.parent.order, &member{*q.used, q.conf.Min, q.demand.Memory, q.weight}, &r)
-	return r
-}
-
-func (s *scheduler) rankIn(order fairfile.Order, m *member, r *rank) {
+// rankIn takes what the orders look at in Hadoop's Schedulable. demand is of memory.
+func (s *scheduler) rankIn(order fairfile.Order, total, used, minimum *resource.Vector, demand int64, weight float32) rank {
 	switch {
-	case order == fairfile.Fair:
-		m.rankByMemory(r)
-	case order == fairfile.DRF && s.Count() == 2:
-		m.rankByTwoTypes(s.cluster.Total, r)
+	case order == fairfile.DRF && s.twoTypes:
+		return rankByTwoTypes(total, used, minimum, weight)
 	case order == fairfile.DRF:
-		m.rankByThreeTypes(s.cluster.Total, r)
+		return rankByThreeTypes(*total, *used, *minimum, weight)
+	case order == fairfile.Fair:
+		return rankByMemory(used.Memory, min(minimum.Memory, demand), demand, weight)
+	default:
+		return rank{}
 	}
 }
 
@@ -83,60 +84,63 @@ const (
 )
 
 // rankByMemory is FairSharePolicy.FairShareComparator.
-func (m *member) rankByMemory(r *rank) {
-	used := float64(m.used.Memory)
-	switch minimum := min(m.minimum.Memory, m.demand); {
-	case m.demand == 0:
+func rankByMemory(memory, minimum, demand int64, weight float32) (r rank) {
+	used := float64(memory)
+	switch {
+	case demand == 0:
 		r.tier = wantsNothing
-	case m.used.Memory < minimum:
+	case memory < minimum:
 		r.tier, r.x = needy, used/float64(minimum)
 	default:
 		r.tier = sated
 	}
-	if m.weight > 0 {
-		r.z = used / float64(m.weight)
+	if weight > 0 {
+		r.z = used / float64(weight)
 	} else {
-		r.y, r.z = 1-float64(m.weight), used
+		r.y, r.z = 1-float64(weight), used
 	}
+	return r
 }
 
 // rankByTwoTypes is DominantResourceFairnessComparator2.
-func (m *member) rankByTwoTypes(total resource.Vector, r *rank) {
-	memory, vcores := float64(m.used.Memory), float64(m.used.VCores)
+func rankByTwoTypes(total, used, minimum *resource.Vector, weight float32) (r rank) {
+	memory, vcores := float64(used.Memory), float64(used.VCores)
 	x, y := memory/float64(total.Memory), vcores/float64(total.VCores)
 	byVCores := y > x
-	if (byVCores && m.used.VCores < m.minimum.VCores) || (!byVCores && m.used.Memory < m.minimum.Memory) {
-		r.tier, x, y = needy, memory/float64(m.minimum.Memory), vcores/float64(m.minimum.VCores)
-	} else if r.tier = sated; m.weight != 1 {
-		x, y = x/float64(m.weight), y/float64(m.weight)
+	if (byVCores && used.VCores < minimum.VCores) || (!byVCores && used.Memory < minimum.Memory) {
+		r.tier, x, y = needy, memory/float64(minimum.Memory), vcores/float64(minimum.VCores)
+	} else if r.tier = sated; weight != 1 {
+		x, y = x/float64(weight), y/float64(weight)
 	}
 	if r.x, r.y = x, y; byVCores {
 		r.x, r.y = y, x
 	}
+	return r
 }
 
 // rankByThreeTypes is DominantResourceFairnessComparatorN, which works in float32.
-func (m *member) rankByThreeTypes(total resource.Vector, r *rank) {
+func rankByThreeTypes(total, used, minimum resource.Vector, weight float32) (r rank) {
 	var shares, keys [resource.NumTypes]float32
 	dominant := resource.Memory
 	for t := range resource.NumTypes {
-		if shares[t] = float32(m.used.Get(t)) / float32(total.Get(t)); shares[t] > shares[dominant] {
+		if shares[t] = float32(used.Get(t)) / float32(total.Get(t)); shares[t] > shares[dominant] {
 			dominant = t
 		}
 	}
-	if r.tier = sated; m.used.Get(dominant) < m.minimum.Get(dominant) {
+	if r.tier = sated; used.Get(dominant) < minimum.Get(dominant) {
 		r.tier = needy
 	}
 	for t := range resource.NumTypes {
-		if keys[t] = shares[t] / m.weight; r.tier == needy {
-			keys[t] = float32(m.used.Get(t)) / float32(m.minimum.Get(t))
+		if keys[t] = shares[t] / weight; r.tier == needy {
+			keys[t] = float32(used.Get(t)) / float32(minimum.Get(t))
 		}
 		for i := t; i > 0 && shares[i] > shares[i-1]; i-- {
 			shares[i], shares[i-1], keys[i], keys[i-1] = shares[i-1], shares[i], keys[i-1], keys[i]
 		}
 	}
-	if total.GPUs == 0 && m.used.GPUs == 0 {
+	if total.GPUs == 0 && used.GPUs == 0 {
 		keys[resource.GPUs] = 0 // all members tie here, so this NaN makes no circle
 	}
 	r.x, r.y, r.z = float64(keys[0]), float64(keys[1]), float64(keys[2])
+	return r
 }

@@ -21,10 +21,13 @@ type scheduler struct {
 	queues   []*queue // by ID
 	limiter  *runnable.Limiter
 	admitted int64       // applications that have become runnable
-	starts   int64       // distinct times at which applications have started
+	starts   uint64      // distinct times at which applications have started
 	started  engine.Time // the last of those
 
+	apps appTable
+	containers
 	fleet
+	reservations
 	wishes
 	lineup
 	updates

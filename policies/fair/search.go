@@ -11,12 +11,12 @@ type search struct {
 	hunts  []*hunt
 	barren sieve // by hunt: the nodes whose room and spare together are too little
 
-	ams         int               // running
-	marks       []resource.Vector // by Container.Slot
-	isMarked    []bool            // likewise, and apart so that it stays in the cache
+	// What each node's containers could give at most; see donors.go.
+	spare, spareAMs []resource.Vector
+
 	best, trial choice
 	shortfalls  []shortfall
-	candidates  []*engine.Container
+	candidates  []engine.Slot
 }
 
 // quarry is room of one size, with or without ApplicationMasters among the victims.
@@ -28,9 +28,10 @@ type quarry struct {
 // hunt is the searches for one quarry.
 type hunt struct {
 	quarry
-	test   int         // in barren
-	round  int         // the last in which it was used
-	failed nodeset.Set // in that round
+	test   int           // in barren
+	round  int           // the last in which it was used
+	failed nodeset.Set   // in that round
+	start  engine.NodeID // no node before it is promising, in that round
 }
 
 // huntFor returns the quarry's own hunt, or a new one, or the one that has been idle longest.
@@ -44,7 +45,7 @@ func (s *scheduler) huntFor(q quarry) *hunt {
 		}
 	}
 	if h == nil || h.quarry != q {
-		if len(s.hunts) < len(s.barren.failed) {
+		if len(s.hunts) < sieveTests {
 			h = &hunt{test: len(s.hunts)}
 			s.hunts = append(s.hunts, h)
 		}
@@ -52,7 +53,7 @@ func (s *scheduler) huntFor(q quarry) *hunt {
 		s.barren.forget(h.test)
 	}
 	if h.round != s.round {
-		h.round = s.round
+		h.round, h.start = s.round, 0
 		h.failed.Grow(len(s.nodes))
 		clear(h.failed)
 	}
@@ -64,23 +65,45 @@ func (s *scheduler) nextPromising(h *hunt, from, last engine.NodeID) engine.Node
 	if s.cluster.SkipNothing && from <= last {
 		return from
 	}
-	barren, ahead := s.barren.failed[h.test], nodeset.From(from)
-	for i := int(from >> 6); i <= int(last>>6); i++ {
-		for word := ahead &^ (barren[i] | h.failed[i]); word != 0; word &= word - 1 {
+	fromStart := from <= h.start
+	from = max(from, h.start)
+	next := last + 1
+	for i, ahead := int(from>>6), nodeset.From(from); i <= int(last>>6) && next > last; i, ahead = i+1, ^uint64(0) {
+		for word := ahead & s.barren.mayPass(i, 1<<h.test) &^ h.failed[i]; word != 0; word &= word - 1 {
 			id := nodeset.First(i, word)
-			if id > last {
+			if id > last || s.isPromising(h, id) {
+				next = min(id, next)
 				break
-			}
-			most := s.roomOn(s.cluster.Nodes[id]).Add(s.nodes[id].spare)
-			if h.withAMs {
-				most = most.Add(s.nodes[id].spareAMs)
-			}
-			if h.size.Fits(most) {
-				return id
 			}
 			s.barren.fail(id, 1<<h.test)
 		}
-		ahead = ^uint64(0)
 	}
-	return engine.NoNode
+	if fromStart {
+		h.start = max(h.start, next)
+	}
+	if next > last {
+		return engine.NoNode
+	}
+	return next
+}
+
+func (s *scheduler) isPromising(h *hunt, id engine.NodeID) bool {
+	missing, n := h.size.Sub(s.spare[id]), s.cluster.Nodes[id]
+	if h.withAMs {
+		missing = missing.Sub(s.spareAMs[id])
+	}
+	if !missing.Fits(n.Free.SubFloor(resource.Vector{})) {
+		return false
+	}
+	promising := missing.Fits(s.roomOn(n))
+	s.nodes[id].hindered = s.nodes[id].hindered || !promising
+	return promising
+}
+
+// unhinder follows the end of a reservation or earmark.
+func (s *scheduler) unhinder(id engine.NodeID, n *node) {
+	if n.hindered {
+		n.hindered = false
+		s.barren.restore(id)
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"clusterreplay/policies/internal/ranking"
 	"clusterreplay/resource"
 	"clusterreplay/settings/fairfile"
 )
@@ -24,7 +25,7 @@ type portion struct {
 	appShare   resource.Vector // of each application, where all have the same
 	appAssured resource.Vector
 	appLevel   float64
-	byStart    line // its runnable applications, under fifo
+	byStart    ranking.Line // its runnable applications, under fifo
 }
 
 // terms are the settings that decide a queue's share.
@@ -54,7 +55,7 @@ func (s *scheduler) splitAgain(q *queue) {
 
 func (s *scheduler) joinShares(a *app) {
 	if q := a.leaf; q.order == fairfile.FIFO {
-		q.byStart.put(a, &a.oldest, key{middle: uint64(a.Start), low: uint64(a.admitted)})
+		q.byStart.Enqueue(a.slot, ranking.Key{Middle: uint64(a.Start), Low: uint64(a.admitted)})
 	}
 	s.splitAgain(a.leaf)
 }
@@ -62,7 +63,9 @@ func (s *scheduler) joinShares(a *app) {
 // leaveShares lets an application keep the share that it has, until the next update.
 func (s *scheduler) leaveShares(a *app) {
 	a.ownShare, a.sharesAlike = a.fairShare(), false
-	a.oldest.leave()
+	if a.leaf.order == fairfile.FIFO {
+		a.leaf.byStart.Remove(a.slot)
+	}
 	s.splitAgain(a.leaf)
 }
 
@@ -148,7 +151,7 @@ func (s *scheduler) splitAmongApps(q *queue) {
 	switch {
 	case q.runnable == 0:
 	case q.order == fairfile.FIFO:
-		s.setShare(q.byStart.first(), q.share) // FifoPolicy leaves the others whatever they had
+		s.setShare(s.apps.first(&q.byStart), q.share) // FifoPolicy leaves the others whatever they had
 	case s.sizeBasedWeight:
 		s.splitBySize(q)
 	default:

@@ -4,47 +4,53 @@ import (
 	"math/bits"
 
 	"clusterreplay/engine"
-	"clusterreplay/policies/internal/nodeset"
 )
 
-// sieve remembers, for each of 64 tests, the nodes that failed it and have not changed for the better since.
+// sieveTests is the number of tests in a sieve.
+const sieveTests = 64
+
+// sieve remembers, for each of its tests, the nodes that failed it and have not changed for the better since.
+// Nodes go by words of 64, as in a nodeset.Set.
 type sieve struct {
-	failed [64]nodeset.Set
-	byNode []uint64 // the tests that each has failed
+	failed   [][sieveTests]uint64
+	restored []uint64 // since the word was last read
+	used     uint64   // tests
 }
 
 func (s *sieve) grow(nodes int) {
-	for len(s.byNode) < nodes {
-		s.byNode = append(s.byNode, 0)
-	}
-	if len(s.failed[0])*64 < nodes {
-		for test := range s.failed {
-			s.failed[test].Grow(nodes)
-		}
+	for len(s.failed)*64 < nodes {
+		s.failed, s.restored = append(s.failed, [sieveTests]uint64{}), append(s.restored, 0)
 	}
 }
 
 // fail takes one bit for each test.
 func (s *sieve) fail(n engine.NodeID, tests uint64) {
-	for s.byNode[n] |= tests; tests != 0; tests &= tests - 1 {
-		s.failed[bits.TrailingZeros64(tests)].Add(n)
+	s.used |= tests
+	for failed := &s.failed[n>>6]; tests != 0; tests &= tests - 1 {
+		failed[bits.TrailingZeros64(tests)%sieveTests] |= 1 << (n & 63)
 	}
 }
 
-func (s *sieve) restore(n engine.NodeID) {
-	for tests := s.byNode[n]; tests != 0; tests &= tests - 1 {
-		s.failed[bits.TrailingZeros64(tests)].Remove(n)
-	}
-	s.byNode[n] = 0
-}
+func (s *sieve) restore(n engine.NodeID) { s.restored[n>>6] |= 1 << (n & 63) }
 
 // forget is for a test that has changed its meaning.
-func (s *sieve) forget(test int) { clear(s.failed[test]) }
+func (s *sieve) forget(test int) {
+	for word := range s.failed {
+		s.failed[word][test] = 0
+	}
+}
 
-// mayPass returns those nodes in one word of a set that may pass any of the tests.
+// mayPass returns those nodes in one word that may pass any of the tests.
 func (s *sieve) mayPass(word int, tests uint64) (nodes uint64) {
+	failed := &s.failed[word]
+	if restored := s.restored[word]; restored != 0 {
+		s.restored[word] = 0
+		for used := s.used; used != 0; used &= used - 1 {
+			failed[bits.TrailingZeros64(used)%sieveTests] &^= restored
+		}
+	}
 	for ; tests != 0; tests &= tests - 1 {
-		nodes |= ^s.failed[bits.TrailingZeros64(tests)][word]
+		nodes |= ^failed[bits.TrailingZeros64(tests)%sieveTests]
 	}
 	return nodes
 }

@@ -9,6 +9,7 @@ import (
 // site is what yarn-site.xml says to the Fair Scheduler.
 type site struct {
 	settings.Resources
+	twoTypes bool // GPUs are not declared
 
 	updateInterval  engine.Time
 	sizeBasedWeight bool
@@ -51,6 +52,7 @@ func readSite(s *settings.Settings) site {
 			return s.Bool(f+"am.preemption", true)
 		},
 	}
+	conf.twoTypes = conf.Count() == 2
 	if conf.updateInterval < 0 {
 		conf.updateInterval = defaultInterval
 	}

@@ -13,7 +13,7 @@ func (s *scheduler) Size(job *engine.Job, asked engine.Request) (engine.Request,
 	s.rescale()
 	q, size := queueOf(job.Queue), asked.Size
 	switch {
-	case size.GPUs > 0 && s.Count() == 2:
+	case size.GPUs > 0 && s.twoTypes:
 		return asked, errors.New("it asks for GPUs, and no node has any")
 	case !size.Fits(s.Maximum):
 		return asked, fmt.Errorf("a container of %s is above yarn.scheduler.maximum-allocation-mb or -vcores", s.cluster.Describe(size))

@@ -2,22 +2,14 @@ package fair
 
 import (
 	"clusterreplay/engine"
+	"clusterreplay/policies/internal/ranking"
 	"clusterreplay/resource"
 )
 
-// hunger is an application's starvation. The amounts stay as they are until it is next checked.
-type hunger struct {
-	fairStarve, minStarve resource.Vector
-	lastAtShare           engine.Time
-	checking              seat    // in its leaf's candidates, or among a cohort's dormant
-	cohort                *cohort // while it waits for its next check
-	clearing              bool
-}
-
 // watch is a leaf's starvation.
 type watch struct {
-	candidates line   // the applications with unmet demand whose next check has come, in the leaf's order
-	toClear    []*app // those that became candidates with a minStarve
+	candidates ranking.Line // the applications with unmet demand whose next check has come, in the leaf's order
+	toClear    []*app       // those that became candidates with a minStarve
 	overdue    []*cohort
 	joining    *cohort // the cohort of the check under way
 	disordered bool    // a circular rank may have been among the candidates
@@ -44,7 +36,7 @@ func (s *scheduler) findStarved(q *queue) {
 	s.catchUpClocks(q)
 	gap, first := s.minShareGap(q), len(s.starved)
 	s.listCandidates(q, gap)
-	for a := q.candidates.first(); a != nil && s.lacksFairShare(a); a = q.candidates.first() {
+	for a := s.apps.first(&q.candidates); a != nil && s.lacksFairShare(a); a = s.apps.first(&q.candidates) {
 		s.takeAsStarved(a)
 	}
 	s.recheckDormant(q)
@@ -53,7 +45,7 @@ func (s *scheduler) findStarved(q *queue) {
 }
 
 func (s *scheduler) takeAsStarved(a *app) {
-	a.checking.leave()
+	a.leaf.candidates.Remove(a.slot)
 	s.starved = append(s.starved, a)
 	if a.leaf.atShare == a {
 		a.leaf.atShare = nil
@@ -81,12 +73,12 @@ func (s *scheduler) lacksFairShare(a *app) bool {
 	if test := s.steps.IsStarved; test != nil {
 		starved = test(Standing{App: a.App, FairShare: a.fairShare(), Demand: a.demand, BelowFor: now - a.lastAtShare, Starved: starved})
 		if !below {
-			want = a.fairShare().Min(a.demand).Max(a.Used)
+			want = a.fairShare().Min(a.demand).Max(a.used)
 		}
 		q.wake = now
 	}
 	if a.fairStarve = (resource.Vector{}); starved {
-		a.fairStarve = want.SubFloor(a.Used)
+		a.fairStarve = want.SubFloor(a.used)
 	}
 	if !a.fairStarve.IsZero() {
 		return true
@@ -120,31 +112,36 @@ func (s *scheduler) spreadGap(q *queue, gap resource.Vector, first int) {
 		claimed = claimed.Add(a.fairStarve)
 	}
 	gap = gap.SubFloor(claimed)
-	for i := first; i < len(s.starved) || (!gap.IsZero() && !q.candidates.isEmpty()); i++ {
+	for i := first; i < len(s.starved) || (!gap.IsZero() && !q.candidates.IsEmpty()); i++ {
 		if i == len(s.starved) {
-			s.takeAsStarved(q.candidates.first())
+			s.takeAsStarved(s.apps.first(&q.candidates))
 			q.wake = s.cluster.Now // another is first now
 		}
 		a := s.starved[i]
-		switch need := a.demand.Sub(a.Used).SubFloor(a.fairStarve); {
-		case gap.IsZero():
-			s.setMinStarve(a, gap)
-		case s.compare(q.order, need, gap) > 0:
+		if gap.IsZero() {
+			s.clearMinStarve(a)
+		} else if need := a.demand.Sub(a.used).SubFloor(a.fairStarve); s.compare(q.order, need, gap) > 0 {
 			s.setMinStarve(a, need.SubFloor(gap)) // Hadoop keeps the excess, not the gap
 			gap = resource.Vector{}
-		default:
+		} else {
 			s.setMinStarve(a, need)
 			gap = gap.SubFloor(need)
 		}
 	}
 	for _, a := range q.toClear {
 		if a.leaf == q {
-			if a.clearing = false; a.checking.line == &q.candidates {
-				s.setMinStarve(a, resource.Vector{})
+			if a.clearing = false; !a.dormant && s.apps.inChecks.Has(a.slot) {
+				s.clearMinStarve(a)
 			}
 		}
 	}
 	q.toClear = q.toClear[:0]
+}
+
+func (s *scheduler) clearMinStarve(a *app) {
+	if a.belowMin {
+		s.setMinStarve(a, resource.Vector{})
+	}
 }
 
 func (s *scheduler) setMinStarve(a *app, amount resource.Vector) {

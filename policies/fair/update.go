@@ -11,7 +11,8 @@ type updates struct {
 	touchedApps   []*app
 	touchedLeaves []*queue
 	resplit       []*queue
-	rescaled      bool
+	rescaled      bool // the cluster's size has changed
+	rebased       bool // and the levels with it
 	splitter
 
 	round      int // updates so far
@@ -26,10 +27,13 @@ func (s *scheduler) RoundDue() bool { return s.joinedOrLeft == s.cluster.Now }
 
 // Round is FairScheduler.update, followed by the work of FSPreemptionThread.
 func (s *scheduler) Round() (idleUntil engine.Time) {
-	s.round++
+	s.round, s.reserver.known = s.round+1, false
 	s.rescale()
 	if s.rescaled || s.cluster.SkipNothing {
-		s.touchAll()
+		s.touchQueues()
+	}
+	if s.rebased || s.cluster.SkipNothing {
+		s.touchApps()
 	}
 	s.freezeDemand()
 	s.shareOut()
@@ -53,13 +57,19 @@ func (s *scheduler) touchLeaf(q *queue) {
 	}
 }
 
-func (s *scheduler) touchAll() {
+func (s *scheduler) touchQueues() {
 	s.rescaled, s.root.share = false, s.cluster.Total
 	for _, q := range s.queues {
 		if s.splitAgain(q); q.Leaf {
 			s.touchLeaf(q)
 		}
-		q.keepers.clear()
+	}
+}
+
+func (s *scheduler) touchApps() {
+	s.rebased = false
+	for _, q := range s.queues {
+		s.clearAlarms(q, couldGive)
 		for a := range q.Apps() {
 			s.touch(appOf(a))
 		}
@@ -72,8 +82,10 @@ func (s *scheduler) freezeDemand() {
 		if a.touched = false; a.gone {
 			continue
 		}
-		s.rouse(a)
-		q, demand := a.leaf, a.Used.Add(a.Pending)
+		if a.dormant {
+			s.rouse(a)
+		}
+		q, demand := a.leaf, a.used.Add(a.Pending)
 		s.touchLeaf(q)
 		if demand != a.demand {
 			q.asked, a.demand = q.asked.Add(demand).Sub(a.demand), demand

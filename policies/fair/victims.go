@@ -20,9 +20,10 @@ func (s *scheduler) makeRoomFor(a *app) {
 		why.Rule = MinShareRule
 	}
 	s.shortfalls = s.shortfallsOf(a, s.shortfalls[:0])
-	for _, lack := range s.shortfalls {
+	for i := range s.shortfalls {
+		lack := &s.shortfalls[i]
 		for range lack.count {
-			best := s.chooseVictims(&lack)
+			best := s.chooseVictims(lack)
 			if len(best.picks) == 0 {
 				break // nothing has changed, so the next search would end the same way
 			}
@@ -74,17 +75,20 @@ func (s *scheduler) mark(chosen *choice, starved *app, why engine.Why) {
 	c := s.cluster
 	var total resource.Vector
 	for i, first := range chosen.picks {
+		if first.container.Doomed {
+			continue // with an earlier one of its application
+		}
 		for _, p := range chosen.picks[i:] {
-			if k := p.container; k.App == first.container.App && !k.Doomed {
+			if k := p.container; k.App == first.container.App {
 				why.Amount, total = p.amount, total.Add(p.amount)
 				c.Warn(k, why)
 				c.EvictAt(k, c.Now+s.killWait, why)
-				s.setMark(appOf(k.App), k, mark{p.amount, true})
+				s.setMark(appOf(k.App), k, p.amount)
 			}
 		}
 	}
 	for _, p := range chosen.picks {
-		s.reconsider(appOf(p.container.App), len(chosen.node.Containers))
+		s.reconsider(appOf(p.container.App), len(chosen.node.Running))
 	}
-	s.addEarmark(chosen.node.ID, starved, total)
+	s.addEarmark(chosen.node, starved, total)
 }

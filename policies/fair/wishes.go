@@ -22,22 +22,23 @@ const (
 // wishes gives sizes their classes.
 type wishes struct {
 	classes    [eagerShift]sizeClass
-	defined    int   // classes so far
+	defined    int8  // classes so far
 	everywhere wish  // those that every node answers
 	useless    sieve // the nodes that answer no wish, by bit
 }
 
 // sizeClass stands for one size while there are classes enough, and then for several that are alike.
 type sizeClass struct {
-	floor resource.Vector // none of its sizes is smaller, in any type
-	apps  int
+	floor  resource.Vector // none of its sizes is smaller, in any type
+	apps   int
+	shared bool
 }
 
-func wishFor(class int, eager bool) wish {
+func wishFor(class int8, eager bool) wish {
 	if eager {
 		class += eagerShift
 	}
-	return 1 << class
+	return 1 << (class & 63)
 }
 
 // answered returns those of the wishes that a node could answer.
@@ -61,13 +62,25 @@ func (s *scheduler) answered(n *engine.Node, wanted wish) (answered wish) {
 	return answered
 }
 
+// leastOf returns a size that is no greater, in any type, than that of any of these classes.
+func (s *scheduler) leastOf(classes wish) resource.Vector {
+	least := resource.Unlimited
+	for ; classes != 0; classes &= classes - 1 {
+		least = least.Min(s.classes[bits.TrailingZeros64(classes)].floor)
+	}
+	return least
+}
+
 // classify moves an application to the class of a size.
 func (s *scheduler) classify(a *app, size resource.Vector) {
-	if a.class == noClass || a.size != size {
-		s.declassify(a)
-		a.class, a.size = s.classOf(size), size
-		s.classes[a.class].apps++
+	if a.class != noClass {
+		if own := &s.classes[a.class]; own.floor == size || (own.shared && own.floor.Fits(size)) {
+			return
+		}
 	}
+	s.declassify(a)
+	a.class = s.classOf(size)
+	s.classes[a.class].apps++
 }
 
 func (s *scheduler) declassify(a *app) {
@@ -77,8 +90,8 @@ func (s *scheduler) declassify(a *app) {
 	}
 }
 
-func (s *scheduler) classOf(size resource.Vector) int {
-	class := noClass
+func (s *scheduler) classOf(size resource.Vector) int8 {
+	class := int8(noClass)
 	for i := range s.defined {
 		if s.classes[i].floor == size {
 			return i
@@ -93,26 +106,29 @@ func (s *scheduler) classOf(size resource.Vector) int {
 		s.defined++
 	case class == noClass:
 		class = s.nearestClass(size)
+		s.classes[class].shared = true
 		if size = size.Min(s.classes[class].floor); size == s.classes[class].floor {
 			return class
 		}
+	default:
+		s.classes[class].shared = false
 	}
-	s.classes[class].floor = size
+	s.classes[class].floor, s.reserver.fitting = size, 0
 	s.noteReach(class)
 	s.unbar(func(b *bin) bool { return b.class == class })
-	s.useless.forget(class)
-	s.useless.forget(class + eagerShift)
+	s.useless.forget(int(class))
+	s.useless.forget(int(class) + eagerShift)
 	return class
 }
 
-func (s *scheduler) noteReach(class int) {
+func (s *scheduler) noteReach(class int8) {
 	if s.everywhere &^= wishFor(class, true); s.classes[class].floor.Fits(s.smallest) {
 		s.everywhere |= wishFor(class, true)
 	}
 }
 
 // nearestClass returns the class whose floor differs from a size by the least factor.
-func (s *scheduler) nearestClass(size resource.Vector) (nearest int) {
+func (s *scheduler) nearestClass(size resource.Vector) (nearest int8) {
 	factor := func(a, b int64) float64 { return (float64(max(a, b)) + 0.1) / (float64(min(a, b)) + 0.1) }
 	least := 0.0
 	for i := range s.defined {

@@ -52,7 +52,7 @@ func (m *Monitor) clear(n *engine.Node, forReal bool) (victims []*engine.Contain
 	}
 	room := n.Free
 	var candidates []*engine.Container
-	for _, k := range n.Containers {
+	for k := range n.Containers() {
 		if room = room.Add(k.Leaving()); m.scheduler.Killable(k) {
 			room = room.Add(working(k))
 		} else if !k.IsAM && m.table.rowOf(k).hasQuota && !working(k).IsZero() {

@@ -23,7 +23,7 @@ func (m *Monitor) pickByQueuePriority() {
 	m.sortBySeniority(reservations)
 	touched := map[*engine.Node]bool{}
 	for _, k := range reservations {
-		if ripe := k.Created + m.QueuePriority.Delay; ripe > m.cluster.Now {
+		if ripe := k.Start + m.QueuePriority.Delay; ripe > m.cluster.Now {
 			m.outcome.IdleUntil = min(m.outcome.IdleUntil, ripe)
 			continue
 		}
@@ -50,7 +50,7 @@ func (m *Monitor) outrankedOn(n *engine.Node, reservation *engine.Container, tou
 		return nil, false
 	}
 	lack, budget, leaf := reservation.Size.Sub(n.Free), m.budget, m.table.queueOf(reservation)
-	for _, k := range n.Containers {
+	for k := range n.Containers() {
 		if lack = lack.Sub(k.Leaving()); m.picked(k) {
 			lack = lack.Sub(working(k))
 		}
@@ -58,7 +58,7 @@ func (m *Monitor) outrankedOn(n *engine.Node, reservation *engine.Container, tou
 	if m.calc.Fits(lack, zero) {
 		return nil, true
 	}
-	running := slices.Clone(n.Containers)
+	running := slices.Collect(n.Containers())
 	m.sortBySeniority(running)
 	for _, k := range running {
 		size := working(k)
@@ -116,7 +116,7 @@ func (q *Queue) outranksSome() bool {
 func (m *Monitor) sortBySeniority(list []*engine.Container) {
 	ahead := func(a, b *engine.Container) bool {
 		qa, qb := m.table.queueOf(a), m.table.queueOf(b)
-		return qa.outranks(qb) || (!qb.outranks(qa) && a.Created < b.Created)
+		return qa.outranks(qb) || (!qb.outranks(qa) && a.Start < b.Start)
 	}
 	if len(list) < 2 {
 		return

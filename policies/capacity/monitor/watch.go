@@ -77,7 +77,7 @@ func (n *notes) of(k *engine.Container) *note {
 // as a borrower. It keeps its place on the watch list.
 func (m *Monitor) Ghost(k *engine.Container) *engine.Container {
 	ghost := *k
-	ghost.Slot = ^int32(len(m.notes.ghosts))
+	ghost.Slot = ^engine.Slot(len(m.notes.ghosts))
 	m.notes.ghosts = append(m.notes.ghosts, *m.notes.of(k))
 	return &ghost
 }

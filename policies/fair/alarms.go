@@ -1,0 +1,56 @@
+package fair
+
+import (
+	"iter"
+	"math"
+
+	"clusterreplay/policies/internal/ranking"
+)
+
+// A change in a leaf's share could concern any of its applications. So that not all are looked at, each sets alarms
+// at the levels at which it would.
+
+// alarm is a reason to hear of a change in the share.
+type alarm int
+
+const (
+	couldReserve alarm = iota // if its share were higher
+	couldGive                 // more, if its share were lower
+	wouldLapse                // its earmarks, likewise
+	alarms
+)
+
+// rising and falling order by a level. The bits of floats that are not negative are in the floats' order.
+func rising(level float64) uint64  { return math.Float64bits(level) }
+func falling(level float64) uint64 { return ^math.Float64bits(level) }
+
+// setAlarm takes a level above 0. An alarm that rings too early does no harm, so none is ever put back.
+func (a *app) setAlarm(kind alarm, level uint64) {
+	if set := &a.alarms[kind]; *set == 0 || level < *set {
+		*set = level
+		a.leaf.alarms[kind].Put(a.slot, ranking.Key{High: level})
+	}
+}
+
+func (a *app) clearAlarm(kind alarm) {
+	if a.alarms[kind] != 0 {
+		a.alarms[kind] = 0
+		a.leaf.alarms[kind].Remove(a.slot)
+	}
+}
+
+// ringing clears a leaf's alarms as far as this level, and yields their applications.
+func (s *scheduler) ringing(q *queue, kind alarm, level uint64) iter.Seq[*app] {
+	return func(yield func(*app) bool) {
+		for line := &q.alarms[kind]; !line.IsEmpty() && line.First().High <= level; {
+			a := s.apps.first(line)
+			if a.clearAlarm(kind); !yield(a) {
+				return
+			}
+		}
+	}
+}
+
+func (s *scheduler) clearAlarms(q *queue, kind alarm) {
+	q.alarms[kind].Drain(func(slot int32) { s.apps.at(slot).alarms[kind] = 0 })
+}

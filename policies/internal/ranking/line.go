@@ -1,0 +1,210 @@
+// Package ranking keeps applications in order while their ranks change. It is the hottest code of a replay, so it holds
+// no pointers and calls through no interface, as container/heap would.
+package ranking
+
+import (
+	"iter"
+	"math/bits"
+)
+
+// Key is a rank: one long number, so that two compare without a branch. The smaller comes first.
+type Key struct{ High, Middle, Low uint64 }
+
+// precedes returns 1 if k is the smaller, and otherwise 0.
+func (k *Key) precedes(other *Key) int {
+	_, borrow := bits.Sub64(k.Low, other.Low, 0)
+	_, borrow = bits.Sub64(k.Middle, other.Middle, borrow)
+	_, borrow = bits.Sub64(k.High, other.High, borrow)
+	return int(borrow)
+}
+
+// Before reports whether k is the smaller.
+func (k *Key) Before(other *Key) bool { return k.precedes(other) != 0 }
+
+// Compare is for slices.SortFunc.
+func (k *Key) Compare(other *Key) int { return other.precedes(k) - k.precedes(other) }
+
+// Entry is a member of a Line. Members are small numbers.
+type Entry struct {
+	Key
+	Member int32
+}
+
+const gap = -1 // in place of a member that has left the queue
+
+// Places says where members stand, in Lines of which each member is in one at most. It lies apart from
+// the applications so that moving an entry does not bring one into the cache.
+type Places struct {
+	at []int32 // 0: nowhere; otherwise 1 + its index in the heap, or −1 − its index in the queue
+}
+
+// Grow makes room for the members below this number.
+func (p *Places) Grow(members int) {
+	if missing := members - len(p.at); missing > 0 {
+		p.at = append(p.at, make([]int32, missing)...)
+	}
+}
+
+// Has reports whether a member is in one of the Lines.
+func (p *Places) Has(member int32) bool { return p.at[member] != 0 }
+
+// Line is members in the order of their keys. Most of a backlog joins in order and waits, so beside the heap
+// there is a queue, in which joining and leaving cost nothing.
+type Line struct {
+	heap   []Entry
+	places *Places
+	count  int32
+	head   int32   // in queue; neither it nor the last entry is a gap
+	queue  []Entry // by rising key
+}
+
+// NewLine returns an empty Line.
+func NewLine(places *Places) Line { return Line{places: places} }
+
+// Len returns the number of members.
+func (l *Line) Len() int { return int(l.count) }
+
+// IsEmpty reports whether there is no member.
+func (l *Line) IsEmpty() bool { return l.count == 0 }
+
+// Room returns for how many members it holds on to memory.
+func (l *Line) Room() int { return cap(l.heap) + cap(l.queue) }
+
+// First returns the entry with the least key, which is good until the next change. The line must not be empty.
+func (l *Line) First() *Entry {
+	if len(l.queue) == 0 {
+		return &l.heap[0]
+	}
+	if head := &l.queue[l.head]; len(l.heap) == 0 || head.Before(&l.heap[0].Key) {
+		return head
+	}
+	return &l.heap[0]
+}
+
+// Put adds a member or changes its key.
+func (l *Line) Put(member int32, key Key) {
+	switch at := l.places.at[member]; {
+	case at > 0:
+		l.settle(int(at-1), &Entry{key, member})
+		return
+	case at < 0:
+		if l.queue[^at].Key == key {
+			return
+		}
+		l.dequeue(^at)
+	default:
+		l.count++
+	}
+	l.heap = append(l.heap, Entry{})
+	l.raise(len(l.heap)-1, &Entry{key, member})
+}
+
+// Enqueue is Put for a member that is likely to keep its key, and to come after the others that were enqueued.
+func (l *Line) Enqueue(member int32, key Key) {
+	if n := len(l.queue); l.places.at[member] != 0 || (n > 0 && key.Before(&l.queue[n-1].Key)) {
+		l.Put(member, key)
+		return
+	}
+	l.places.at[member], l.queue = ^int32(len(l.queue)), append(l.queue, Entry{key, member})
+	l.count++
+}
+
+// Remove takes a member out, if it is in.
+func (l *Line) Remove(member int32) {
+	if l.places.at[member] != 0 {
+		l.remove(member)
+	}
+}
+
+func (l *Line) remove(member int32) {
+	at := l.places.at[member]
+	l.places.at[member] = 0
+	if l.count--; at < 0 {
+		l.dequeue(^at)
+		return
+	}
+	end := len(l.heap) - 1
+	last := l.heap[end]
+	if l.heap = l.heap[:end]; int(at) <= end {
+		l.settle(int(at-1), &last)
+	}
+}
+
+// Drain empties the line, and shows each member to visit, in no order.
+func (l *Line) Drain(visit func(member int32)) {
+	for member := range l.Members() {
+		l.places.at[member] = 0
+		visit(member)
+	}
+	l.heap, l.queue, l.head, l.count = l.heap[:0], l.queue[:0], 0, 0
+}
+
+// Members yields them in no order.
+func (l *Line) Members() iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		for _, part := range [...][]Entry{l.heap, l.queue} {
+			for i := range part {
+				if member := part[i].Member; member != gap && !yield(member) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (l *Line) dequeue(i int32) {
+	queue := l.queue
+	queue[i].Member = gap
+	for len(queue) > int(l.head) && queue[len(queue)-1].Member == gap {
+		queue = queue[:len(queue)-1]
+	}
+	if len(queue) == int(l.head) {
+		l.queue, l.head = queue[:0], 0
+		return
+	}
+	for queue[l.head].Member == gap {
+		l.head++
+	}
+	const slack = 32
+	if l.queue = queue; len(queue) > 2*(l.Len()-len(l.heap))+slack {
+		l.closeGaps()
+	}
+}
+
+func (l *Line) closeGaps() {
+	kept := l.queue[:0]
+	for _, e := range l.queue[l.head:] {
+		if e.Member != gap {
+			l.places.at[e.Member], kept = ^int32(len(kept)), append(kept, e)
+		}
+	}
+	l.queue, l.head = kept, 0
+}
+
+// settle puts an entry in the heap's hole at i, or as far above or below it as its key demands.
+func (l *Line) settle(i int, e *Entry) {
+	heap, at := l.heap, l.places.at
+	for child := 2*i + 1; child < len(heap); i, child = child, 2*child+1 {
+		if child+1 < len(heap) {
+			child += heap[child+1].precedes(&heap[child].Key)
+		}
+		next := &heap[child]
+		if !next.Before(&e.Key) {
+			break
+		}
+		heap[i], at[next.Member] = *next, int32(i+1)
+	}
+	l.raise(i, e)
+}
+
+func (l *Line) raise(i int, e *Entry) {
+	heap, at := l.heap, l.places.at
+	for ; i > 0; i = (i - 1) >> 1 {
+		parent := &heap[(i-1)>>1]
+		if !e.Before(&parent.Key) {
+			break
+		}
+		heap[i], at[parent.Member] = *parent, int32(i+1)
+	}
+	heap[i], at[e.Member] = *e, int32(i+1)
+}
