@@ -69,11 +69,11 @@ func newTabulator() *tabulator {
 	return &tabulator{queues: map[int]string{}, nodes: map[int]string{}, jobs: map[*workload.Job]Row{}, preempted: map[*workload.Job]int{}}
 }
 
-func (t *tabulator) Take(batch []engine.Record) ([]engine.Record, error) {
+func (t *tabulator) Take(batch []engine.Record) error {
 	for i := range batch {
 		t.take(&batch[i])
 	}
-	return batch[:0], nil
+	return nil
 }
 
 func (t *tabulator) take(r *engine.Record) {

@@ -6,13 +6,18 @@ package engine
 // the latest run for its time, if the small table of recent runs still has it, and otherwise starts a later one.
 type agenda[T any] struct {
 	heap   []agendaRun
-	blocks []agendaBlock[T] // block 0 is unused, so that 0 means none
-	free   int32
+	chunks []agendaChunk // chunk 0 is unused, so that 0 means none
+	items  []T
+	free   [len(chunkSizes)]int32
 	runs   int64
+	due    []T
 	recent [1 << recentBits]recentRun
 }
 
 const recentBits = 11
+
+// chunkSizes are for a run's first chunk and for its later ones. Most runs are short, but most entries are in long ones.
+var chunkSizes = [...]int32{4, 32}
 
 type agendaRun struct {
 	at     Time
@@ -20,11 +25,11 @@ type agendaRun struct {
 	first  int32
 }
 
-// agendaBlock is a part of a run. Its entries lie together, so that one miss of the cache fetches several.
-type agendaBlock[T any] struct {
-	next        int32
-	taken, used uint8
-	items       [7]T
+// agendaChunk is a part of a run: items[from:to], with room up to end.
+type agendaChunk struct {
+	from, to, end int32
+	next          int32
+	class         int32 // in chunkSizes
 }
 
 type recentRun struct {
@@ -40,28 +45,31 @@ func (a *agenda[T]) add(at Time, item T) {
 	recent := a.recentFor(at)
 	if recent.last == 0 || recent.at != at {
 		a.runs++
-		*recent = recentRun{at, a.newBlock()}
+		*recent = recentRun{at, a.newChunk(0)}
 		a.heap = pushRun(a.heap, agendaRun{at, a.runs, recent.last})
-	} else if last := recent.last; int(a.blocks[last].used) == len(a.blocks[last].items) {
-		recent.last = a.newBlock()
-		a.blocks[last].next = recent.last
+	} else if last := recent.last; a.chunks[last].to == a.chunks[last].end {
+		recent.last = a.newChunk(1)
+		a.chunks[last].next = recent.last
 	}
-	block := &a.blocks[recent.last]
-	block.items[block.used] = item
-	block.used++
+	chunk := &a.chunks[recent.last]
+	a.items[chunk.to] = item
+	chunk.to++
 }
 
-func (a *agenda[T]) newBlock() int32 {
-	if i := a.free; i != 0 {
-		block := &a.blocks[i]
-		a.free, block.next, block.taken, block.used = block.next, 0, 0, 0
+func (a *agenda[T]) newChunk(class int32) int32 {
+	size := chunkSizes[class]
+	if i := a.free[class]; i != 0 {
+		chunk := &a.chunks[i]
+		a.free[class], chunk.next, chunk.to = chunk.next, 0, chunk.from
 		return i
 	}
-	if len(a.blocks) == 0 {
-		a.blocks = append(a.blocks, agendaBlock[T]{})
+	if len(a.chunks) == 0 {
+		a.chunks = append(a.chunks, agendaChunk{})
 	}
-	a.blocks = append(a.blocks, agendaBlock[T]{})
-	return int32(len(a.blocks) - 1)
+	from := int32(len(a.items))
+	a.items = append(a.items, make([]T, size)...)
+	a.chunks = append(a.chunks, agendaChunk{from: from, to: from, end: from + size, class: class})
+	return int32(len(a.chunks) - 1)
 }
 
 // next returns the time of the first entry, or Never.
@@ -72,23 +80,23 @@ func (a *agenda[T]) next() Time {
 	return a.heap[0].at
 }
 
-// pop removes the first entry, which must exist.
-func (a *agenda[T]) pop() T {
-	run := &a.heap[0]
-	i := run.first
-	block := &a.blocks[i]
-	item := block.items[block.taken]
-	if block.taken++; block.taken < block.used {
-		return item
-	}
-	run.first, block.next, a.free = block.next, a.free, i
-	if run.first == 0 {
-		if recent := a.recentFor(run.at); recent.last == i {
-			recent.last = 0
+// popDue removes some of the first entries that are due by now. They are good until the next call.
+func (a *agenda[T]) popDue(now Time) []T {
+	const enough = 32
+	for a.due = a.due[:0]; len(a.due) < enough && a.next() <= now; {
+		run := &a.heap[0]
+		i := run.first
+		chunk := &a.chunks[i]
+		a.due = append(a.due, a.items[chunk.from:chunk.to]...)
+		run.first, chunk.next, a.free[chunk.class] = chunk.next, a.free[chunk.class], i
+		if run.first == 0 {
+			if recent := a.recentFor(run.at); recent.last == i {
+				recent.last = 0
+			}
+			a.heap = popRun(a.heap)
 		}
-		a.heap = popRun(a.heap)
 	}
-	return item
+	return a.due
 }
 
 func (r agendaRun) before(other agendaRun) bool {

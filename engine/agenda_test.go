@@ -25,11 +25,13 @@ func TestTheAgendaIsAStableSortByTime(t *testing.T) {
 				want, serial = append(want, e), serial+1
 			}
 			slices.SortStableFunc(want, func(a, b entry) int { return cmp.Compare(a.at, b.at) })
-			for range random.IntN(len(want) + 1) {
-				if now = a.next(); now != want[0].at || a.pop() != want[0] {
-					t.Fatalf("seed %d: the agenda does not give %v next", seed, want[0])
+			for keep := random.IntN(len(want) + 1); len(want) > keep; {
+				now = a.next()
+				got := a.popDue(now)
+				if now != want[0].at || len(got) == 0 || got[len(got)-1].at != now || !slices.Equal(got, want[:len(got)]) {
+					t.Fatalf("seed %d: the agenda gives %v, and not %v next", seed, got, want[0])
 				}
-				want = want[1:]
+				want = want[len(got):]
 			}
 		}
 	}

@@ -104,14 +104,15 @@ func (b Builder) SetTime(now Time) { b.Cluster.Now = now }
 // EvictDue is the Kills step. An application that loses its ApplicationMaster stays as it is.
 func (b Builder) EvictDue() { b.Cluster.evictDue() }
 
-// Records returns what has happened since the last call.
+// Records returns what has happened since the last call. The first call only starts the recording.
 func (b Builder) Records() []Record {
 	c := b.Cluster
-	if c.journal == nil {
-		c.journal, c.batch = new(Memory), c.batch[:0]
+	if c.transcriber == nil {
+		c.transcriber = &transcriber{journal: new(Memory)}
+		c.page.clear()
 	}
-	c.flush()
-	memory := c.journal.(*Memory)
+	c.turnPage()
+	memory := c.transcriber.journal.(*Memory)
 	records := memory.Records
 	memory.Records = nil
 	return records
@@ -121,7 +122,7 @@ func (b Builder) Records() []Record {
 type Memory struct{ Records []Record }
 
 // Take implements Journal.
-func (m *Memory) Take(batch []Record) ([]Record, error) {
-	m.Records = append(m.Records, batch...)
-	return batch[:0], nil
+func (m *Memory) Take(records []Record) error {
+	m.Records = append(m.Records, records...)
+	return nil
 }

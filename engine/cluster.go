@@ -51,9 +51,8 @@ type Cluster struct {
 	event    Event
 	changes  int64 // events so far
 
-	journal    Journal
-	batch      []Record
-	journalErr error
+	page        page
+	transcriber *transcriber // nil without a Journal
 
 	nodeByName  map[string]*Node
 	leafByName  map[string][]*Queue // by the last part of the path
@@ -62,10 +61,11 @@ type Cluster struct {
 	containers  containerPool
 	granted     int64
 	evicted     int64
-	prefetched  int // keeps the reads from being optimised away
 	working     int // running containers that are neither ApplicationMasters nor waiting for their gang
 	owed        int // containers that are owed something
 	lastSuccess Time
+
+	prefetcher
 
 	ends      agenda[timer]
 	saves     agenda[save]

@@ -88,7 +88,7 @@ const slabBits = 8
 
 // containerPool hands out containers from slabs, most recently freed first, so that none is allocated per event.
 type containerPool struct {
-	slabs      []*[1 << slabBits]Container
+	slabs      [][]Container
 	free       []Slot
 	reservedAt []Time // by Slot, for those that were reserved
 }
@@ -98,8 +98,8 @@ func (p *containerPool) at(slot Slot) *Container {
 }
 
 func (p *containerPool) grow() {
-	slab, first := new([1 << slabBits]Container), Slot(len(p.slabs)<<slabBits)
-	for i := range slices.Backward(slab[:]) {
+	slab, first := make([]Container, 1<<slabBits), Slot(len(p.slabs)<<slabBits)
+	for i := range slices.Backward(slab) {
 		if slab[i].Slot = first + Slot(i); slab[i].Slot != 0 {
 			p.free = append(p.free, slab[i].Slot)
 		}

@@ -50,7 +50,7 @@ type plannedEviction struct {
 // Warn tells a container's job that it is a victim. A reservation can be warned too, to no effect.
 func (c *Cluster) Warn(k *Container, why Why) {
 	checkAlive(k, "warned")
-	c.recordPreemption(ActionWarned, k, why)
+	c.recordPreemption(ActionWarned, k, &why, k.Size)
 	if c.Eviction.ReleaseOnWarning && !k.IsReserved {
 		c.evictions.add(c.Now+c.Eviction.ReleaseDelay, plannedEviction{k.Ref(), why, true})
 	}
@@ -75,7 +75,7 @@ func (c *Cluster) Evict(k *Container, why Why) {
 	released := c.Eviction.ReleaseOnWarning && k.pace != nil && k.pace.released
 	switch {
 	case k.IsReserved:
-		c.recordPreemption(ActionUnreserved, k, why)
+		c.recordPreemption(ActionUnreserved, k, &why, k.Size)
 		c.Unreserve(k)
 	case released && !k.Leaving().IsZero():
 		c.kill(k, why) // its save was too slow
@@ -88,18 +88,25 @@ func (c *Cluster) Evict(k *Container, why Why) {
 
 func (c *Cluster) evictDue() {
 	for c.evictions.next() <= c.Now {
-		planned := c.evictions.pop()
-		switch k := planned.victim.Get(); {
-		case k == nil:
-		case planned.voluntary:
-			if c.take(k, planned.why); planned.victim.Get() != nil && k.pace != nil {
-				k.pace.released = true
-			}
-		default:
-			k.Doomed = false
-			c.changes++ // it may be a victim again, whether or not anything is left to take
-			c.Evict(k, planned.why)
+		due := c.evictions.popDue(c.Now)
+		c.prefetchVictims(due)
+		for i := range due {
+			c.evictAsPlanned(&due[i])
 		}
+	}
+}
+
+func (c *Cluster) evictAsPlanned(planned *plannedEviction) {
+	switch k := planned.victim.Get(); {
+	case k == nil:
+	case planned.voluntary:
+		if c.take(k, planned.why); planned.victim.Get() != nil && k.pace != nil {
+			k.pace.released = true
+		}
+	default:
+		k.Doomed = false
+		c.changes++ // it may be a victim again, whether or not anything is left to take
+		c.Evict(k, planned.why)
 	}
 }
 
@@ -135,13 +142,13 @@ func (c *Cluster) take(k *Container, why Why) {
 		}
 	}
 	if !amount.IsZero() {
-		c.recordPreemption(action, k, why).Size = amount
+		c.recordPreemption(action, k, &why, amount)
 		c.beginSave(k, amount)
 	}
 }
 
 func (c *Cluster) kill(k *Container, why Why) {
-	c.recordPreemption(ActionKilled, k, why).Lost = c.workDone(k)
+	c.recordPreemption(ActionKilled, k, &why, k.Size)
 	k.App.Job.killedAt = c.Now
 	k.App.Job.setbacks++
 	c.lose(k, Preempted)

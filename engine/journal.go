@@ -6,11 +6,11 @@ import (
 	"clusterreplay/workload"
 )
 
-// Journal receives all that happens in a run, in order. Records point to nothing that changes,
-// so a Journal may read them on another goroutine.
+// Journal receives all that happens in a run, in order, on a goroutine beside the policy's. So it must not read
+// the Cluster; records point to nothing that changes. Its last call is over when Play returns.
 type Journal interface {
-	// Take is given a full batch to keep, and returns an empty one to fill, or nil. An error ends the run.
-	Take(batch []Record) (empty []Record, err error)
+	// Take is given the next records, whose memory is reused afterwards. An error ends the run.
+	Take([]Record) error
 }
 
 // RecordKind says what happened, and so which fields of a Record are set. Time always is.
@@ -128,81 +128,4 @@ const (
 
 func (s Status) String() string {
 	return [...]string{"finished", "failed", "rejected", "stuck", "interrupted"}[s]
-}
-
-// batchSize keeps a few batches within a core's cache.
-const batchSize = 2048
-
-// record returns the next Record to fill in. It is not cleared, which the Record type allows for.
-func (c *Cluster) record(kind RecordKind) *Record {
-	if len(c.batch) == cap(c.batch) {
-		c.flush()
-	}
-	c.batch = c.batch[:len(c.batch)+1]
-	r := &c.batch[len(c.batch)-1]
-	r.Kind, r.Time = kind, c.Now
-	return r
-}
-
-func (c *Cluster) flush() {
-	if c.journal != nil && len(c.batch) > 0 && c.journalErr == nil {
-		c.batch, c.journalErr = c.journal.Take(c.batch)
-	}
-	if c.batch = c.batch[:0]; cap(c.batch) == 0 {
-		c.batch = make([]Record, 0, batchSize)
-	}
-}
-
-func (c *Cluster) recordJob(kind RecordKind, job *Job) *Record {
-	r := c.record(kind)
-	r.Job, r.JobSlot, r.Queue = job.Spec, job.slot, job.Queue.ID
-	return r
-}
-
-func (c *Cluster) recordContainer(kind RecordKind, k *Container) *Record {
-	r := c.recordJob(kind, k.App.Job)
-	r.Row, r.Attempt, r.Order = int32(k.Ask.Key-1), int32(k.App.Attempt), k.order
-	if k.IsAM {
-		r.Row = AMRow // a snapshot may have it under any key
-	}
-	r.Node, r.Partition, r.Size, r.Start = NoNode, k.Partition, k.Size, k.Start
-	if k.Node != nil {
-		r.Node = k.Node.ID
-	}
-	return r
-}
-
-func (c *Cluster) recordPreemption(action Action, k *Container, why Why) *Record {
-	r := c.recordContainer(PreemptionRecord, k)
-	r.Action, r.Text, r.For, r.Lost = action, why.Rule, queues.None, 0
-	if why.For != nil {
-		r.For = why.For.ID
-	}
-	return r
-}
-
-func (c *Cluster) recordPending(q *Queue, kind Request, change int) {
-	if change != 0 {
-		r := c.record(PendingRecord)
-		r.Queue, r.Partition, r.Size, r.Count = q.ID, kind.Partition, kind.Size, int32(change)
-	}
-}
-
-func (c *Cluster) recordUsage(k *Container, change resource.Vector) {
-	r := c.record(UsageRecord)
-	r.Queue, r.Node, r.Partition, r.Size = k.App.Queue.ID, k.Node.ID, k.Partition, change
-}
-
-func (c *Cluster) recordNode(n *Node) {
-	r := c.record(NodeRecord)
-	r.Node, r.Text, r.Partition, r.Size, r.Count = n.ID, n.Name, n.Partition, n.Total, 1
-	if n.State == Gone {
-		r.Count = 0
-	}
-}
-
-func (c *Cluster) recordQueue(q *Queue) {
-	spec := q.Spec
-	r := c.record(QueueRecord)
-	r.Queue, r.Spec = q.ID, &spec
 }

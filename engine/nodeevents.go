@@ -83,8 +83,11 @@ func (c *Cluster) applyNodeEvents() {
 	l := &c.nodeLife
 	for l.next() <= c.Now {
 		if l.expiries.next() <= c.Now {
-			if e := l.expiries.pop(); e.node.fate == e.fate && e.node.State == Silent {
-				c.removeNode(e.node)
+			for _, e := range l.expiries.popDue(c.Now) {
+				if e.node.fate == e.fate && e.node.State == Silent {
+					c.removeNode(e.node)
+					c.afterKills()
+				}
 			}
 		} else {
 			if !c.applyNodeEvent(&l.events[0]) {

@@ -30,7 +30,7 @@ func (c *Cluster) resizeNode(n *Node, total resource.Vector, timeout Time) {
 		return
 	}
 	for _, k := range c.overcommitVictims(n) {
-		c.recordPreemption(ActionWarned, k, Why{Rule: OvercommitRule})
+		c.recordPreemption(ActionWarned, k, &Why{Rule: OvercommitRule}, k.Size)
 		c.emitContainer(Overcommitted, k)
 	}
 }

@@ -99,9 +99,10 @@ func (c *Cluster) beginSave(k *Container, amount resource.Vector) {
 
 func (c *Cluster) finishDueSaves() {
 	for c.saves.next() <= c.Now {
-		s := c.saves.pop()
-		if k := s.container.Get(); k != nil && k.Node.State != Silent {
-			c.finishSave(k, s.amount)
+		for _, s := range c.saves.popDue(c.Now) {
+			if k := s.container.Get(); k != nil && k.Node.State != Silent {
+				c.finishSave(k, s.amount)
+			}
 		}
 	}
 }

@@ -44,6 +44,12 @@ type Observer interface {
 	Observe(*Event)
 }
 
+// Anticipator is an Observer that reads ahead, so that its own misses of the cache overlap.
+type Anticipator interface {
+	// Anticipate names some of the containers that may be about to end. It must change nothing.
+	Anticipate([]*Container)
+}
+
 // Rounder does housekeeping, such as preemption, at each multiple of a period.
 type Rounder interface {
 	// Period is read once. With 0 there are no rounds.

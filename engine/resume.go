@@ -41,7 +41,7 @@ func (c *Cluster) OfferOwed(leaf *Queue, n *Node, delay int, allowed func(*Conta
 	c.noteProgress(k)
 	p.passes, p.released = 0, false
 	p.stalled = max(p.stalled, c.Now) + transferTime(c.Eviction.Restore, amount)
-	c.recordPreemption(ActionResumed, k, Why{Rule: "resume", For: leaf}).Size = amount
+	c.recordPreemption(ActionResumed, k, &Why{Rule: "resume", For: leaf}, amount)
 	c.resize(k, amount)
 	c.replan(k)
 	return Resumed

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"clusterreplay/workload"
@@ -46,13 +47,16 @@ func (r *Run) Play(ctx context.Context) (result Result, err error) {
 		if cause := recover(); cause != nil {
 			err = newPolicyError(r.PolicyName, c.Now, cause)
 		}
+		if failed := c.closeJournal(); failed != nil && (err == nil || errors.Is(err, ctx.Err())) {
+			err = failed
+		}
 	}()
 	r.connect()
 	if r.arriving, err = r.Jobs.Next(); err != nil {
 		return result, err
 	}
 	for instants := 1; ; instants++ {
-		if err := cmp.Or(r.instant(), c.journalErr); err != nil {
+		if err := cmp.Or(r.instant(), c.journalErr()); err != nil {
 			return result, err
 		}
 		if r.over() {
@@ -73,9 +77,8 @@ func (r *Run) Play(ctx context.Context) (result Result, err error) {
 			r.Progress(c.jobs.completed)
 		}
 	}
-	c.flush()
 	r.conclude(&result)
-	return result, cmp.Or(c.journalErr, err)
+	return result, err
 }
 
 // instant does all that happens at one time, in the order that makes a replay agree with Hadoop's.
@@ -108,6 +111,7 @@ func (r *Run) over() bool { return r.arriving == nil && r.Cluster.jobs.live == 0
 func (r *Run) connect() {
 	c := r.Cluster
 	c.Observe(r.Policy)
+	c.anticipator, _ = r.Policy.(Anticipator)
 	c.jobs.admitter, _ = r.Policy.(Admitter)
 	c.jobs.sizer, _ = r.Policy.(Sizer)
 	c.jobs.limiter, _ = r.Policy.(Limiter)
@@ -118,7 +122,7 @@ func (r *Run) connect() {
 	}
 	r.rounds, r.sweeps = newRounds(r.Policy), newSweeps(r.Policy)
 
-	c.journal, c.batch = r.Journal, c.batch[:0]
+	c.openJournal(r.Journal)
 	for _, p := range c.Partitions {
 		record := c.record(PartitionRecord)
 		record.Partition, record.Text = p.ID, p.Label

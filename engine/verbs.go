@@ -90,7 +90,7 @@ func (c *Cluster) start(k *Container, at Locality) {
 	c.place(k)
 	k.order = c.granted
 	c.granted++
-	c.recordContainer(StartRecord, k).Asked = k.Asked
+	c.recordStart(k)
 	c.began(k)
 	c.event.WasReserved = k.wasReserved
 	c.emitContainer(Granted, k)

@@ -39,36 +39,14 @@ func (c *Cluster) planEnd(k *Container, at Time) {
 // completeDue is the Ends step.
 func (c *Cluster) completeDue() {
 	for c.ends.next() <= c.Now {
-		var batch [24]timer
-		due := batch[:0]
-		for len(due) < len(batch) && c.ends.next() <= c.Now {
-			due = append(due, c.ends.pop())
-		}
-		c.prefetch(due)
+		due := c.ends.popDue(c.Now)
+		c.prefetchEnds(due)
 		for _, t := range due {
 			if k := c.containers.at(t.slot); k.timer == t.value {
 				c.complete(k)
 			}
 		}
 	}
-}
-
-// prefetch reads what ending these containers will need, one field in each cache line. They have long left the cache;
-// fetched in short loops, the misses overlap, where complete would wait for each in turn.
-func (c *Cluster) prefetch(due []timer) {
-	sum := 0
-	for _, t := range due {
-		k := c.containers.at(t.slot)
-		sum += int(k.timer) + int(k.Start)
-	}
-	for _, t := range due {
-		if k := c.containers.at(t.slot); k.timer == t.value {
-			app, running := k.App, k.Node.Running
-			sum += int(app.Used.Memory) + int(app.numbered) + int(app.Job.slot) + k.Ask.Key + int(k.Ask.row.left)
-			sum += int(running[0] + running[len(running)-1])
-		}
-	}
-	c.prefetched = sum
 }
 
 func (c *Cluster) complete(k *Container) {
@@ -112,8 +90,7 @@ func (c *Cluster) end(k *Container, outcome Outcome) {
 	}
 	c.gangs.review = true
 	c.displace(k)
-	record := c.recordContainer(EndRecord, k)
-	record.Outcome, record.WorkStart, record.Lost, record.Slowed = outcome, workStart, lost, slowed
+	c.recordEnd(k, outcome, workStart, lost, slowed)
 	c.emitContainer(Ended, k)
 	c.containers.put(k)
 }

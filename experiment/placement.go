@@ -65,7 +65,7 @@ type placement struct {
 	meant  bool
 }
 
-func (p *placement) Take(batch []engine.Record) ([]engine.Record, error) {
+func (p *placement) Take(batch []engine.Record) error {
 	const enough = 1000
 	for i := range batch {
 		switch r := &batch[i]; {
@@ -77,9 +77,9 @@ func (p *placement) Take(batch []engine.Record) ([]engine.Record, error) {
 			unbidden := path == defaultQueue || path == asked && (!parentDeclared || queues.ParentPath(path) == queues.RootPath)
 			p.meant = p.anywhere || !unbidden || asked == defaultQueue
 			if p.placed++; p.meant || p.placed == enough {
-				return nil, errSeenEnough
+				return errSeenEnough
 			}
 		}
 	}
-	return batch[:0], nil
+	return nil
 }

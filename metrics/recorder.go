@@ -3,21 +3,14 @@ package metrics
 import (
 	"cmp"
 	"errors"
-	"sync/atomic"
 
 	"clusterreplay/engine"
 )
 
-// backlog is how many batches the engine may run ahead, as it does while a batch of rows is written.
-const backlog = 12
-
-// Recorder is the engine.Journal that measures a run and writes its tables, on a goroutine of its own.
+// Recorder is the engine.Journal that measures a run and writes its tables.
 type Recorder struct {
-	run         *run
-	full, empty chan []engine.Record
-	done        chan struct{}
-	err         atomic.Pointer[error]
-	closed      bool
+	run    *run
+	closed bool
 }
 
 // NewRecorder starts the tables of one run in a folder that exists. Close or Abort must follow.
@@ -29,58 +22,26 @@ func NewRecorder(dir string, options Options) (*Recorder, error) {
 		return nil, err
 	}
 	options.fillDefaults()
-	r := &Recorder{
-		run:   newRun(dir, options),
-		full:  make(chan []engine.Record, backlog),
-		empty: make(chan []engine.Record, backlog+2),
-		done:  make(chan struct{}),
-	}
+	r := &Recorder{run: newRun(dir, options)}
 	if err := r.run.out.err(); err != nil {
 		return nil, cmp.Or(err, r.run.out.close(true))
 	}
-	go r.work()
 	return r, nil
 }
 
 // Take implements engine.Journal. It fails once a table could not be written.
-func (r *Recorder) Take(batch []engine.Record) ([]engine.Record, error) {
-	if err := r.err.Load(); err != nil {
-		return batch[:0], *err
+func (r *Recorder) Take(records []engine.Record) error {
+	r.run.prefetch(records)
+	for i := range records {
+		r.run.apply(&records[i])
 	}
-	r.full <- batch
-	select {
-	case empty := <-r.empty:
-		return empty, nil
-	default:
-		return nil, nil
-	}
+	return r.run.out.err()
 }
 
-func (r *Recorder) work() {
-	defer close(r.done)
-	for batch := range r.full {
-		for i := range batch {
-			r.run.apply(&batch[i])
-		}
-		if err := r.run.out.err(); err != nil {
-			r.err.Store(&err)
-		}
-		select {
-		case r.empty <- batch[:0]:
-		default:
-		}
-	}
-}
-
-// stop waits for the goroutine, and reports whether this was the first call.
-func (r *Recorder) stop() bool {
-	if r.closed {
-		return false
-	}
-	r.closed = true
-	close(r.full)
-	<-r.done
-	return true
+// stop reports whether this was the first call.
+func (r *Recorder) stop() (first bool) {
+	first, r.closed = !r.closed, true
+	return first
 }
 
 // Close finishes the tables of a run that stopped at end, and returns its figures.

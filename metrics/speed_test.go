@@ -53,7 +53,7 @@ func BenchmarkRecorder(b *testing.B) {
 			for b.Loop() {
 				recorder, err := metrics.NewRecorder(dir, metrics.Options{Tree: tree})
 				must(b, err)
-				_, err = recorder.Take(journal.Records)
+				err = recorder.Take(journal.Records)
 				must(b, err)
 				_, err = recorder.Close(played.End, false)
 				must(b, err)

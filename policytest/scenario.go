@@ -103,7 +103,7 @@ func (r *Replay) measure(options metrics.Options, end engine.Time) (err error) {
 		return err
 	}
 	defer recorder.Abort()
-	if _, err = recorder.Take(r.Records); err != nil {
+	if err = recorder.Take(r.Records); err != nil {
 		return err
 	}
 	if r.Result, err = recorder.Close(end, false); err != nil {

@@ -116,7 +116,9 @@ func (f *follower) openDue(t workload.Time) workload.Time {
 		if f.waiting = f.waiting[:len(f.waiting)-1]; r.booking.DroppedAt == workload.Never && r.booking.Covers(t) {
 			amount, _ := r.booking.At(t)
 			r.child = f.addChild(f.childName(r), f.terms(f.share(amount), 0))
+			f.system.byQueueLock.Lock()
 			f.open, f.system.byQueue[r.child.ID] = append(f.open, r), r
+			f.system.byQueueLock.Unlock()
 		} else {
 			f.awaitRepeat(r, t)
 		}

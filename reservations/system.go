@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 
 	"clusterreplay/engine"
 	"clusterreplay/queues"
@@ -25,9 +26,10 @@ type System struct {
 	byName       map[string]*reservation
 	unsubmitted  []*reservation // by submit time
 	// byAsked and byQueue are what the queue that a job names, and a child queue, belong to.
-	byAsked map[string]*follower
-	byQueue map[queues.ID]*reservation
-	due     workload.Time // when the followers next have something to do
+	byAsked     map[string]*follower
+	byQueue     map[queues.ID]*reservation
+	byQueueLock sync.Mutex    // for the Journal's goroutine, which reads it
+	due         workload.Time // when the followers next have something to do
 }
 
 // reservation is a Request and what became of it.

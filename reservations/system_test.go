@@ -63,9 +63,9 @@ type replay struct {
 	summary metrics.Bookings
 }
 
-func (r *replay) Take(batch []engine.Record) ([]engine.Record, error) {
+func (r *replay) Take(batch []engine.Record) error {
 	r.records = append(r.records, batch...)
-	return nil, nil
+	return nil
 }
 
 func must[T any](value T, err error) T {

@@ -34,7 +34,8 @@ type watcher struct {
 	next engine.Journal
 }
 
-func (w watcher) Take(batch []engine.Record) ([]engine.Record, error) {
+func (w watcher) Take(batch []engine.Record) error {
+	w.byQueueLock.Lock()
 	for i := range batch {
 		switch record := &batch[i]; record.Kind {
 		case engine.StartRecord, engine.UsageRecord:
@@ -48,13 +49,11 @@ func (w watcher) Take(batch []engine.Record) ([]engine.Record, error) {
 		default:
 		}
 	}
+	w.byQueueLock.Unlock()
 	return w.next.Take(batch)
 }
 
 func (w watcher) hold(record *engine.Record, change resource.Vector) {
-	if !w.cluster.Queues[record.Queue].Booked {
-		return
-	}
 	if r := w.byQueue[record.Queue]; r != nil {
 		r.used.add(r.held, record.Time-r.since)
 		r.held, r.since = r.held.Add(change), record.Time

@@ -37,13 +37,13 @@ type scenario struct {
 // bounded ends a run that goes on for ever.
 type bounded struct{ engine.Memory }
 
-func (b *bounded) Take(batch []engine.Record) ([]engine.Record, error) {
+func (b *bounded) Take(batch []engine.Record) error {
 	if len(b.Records) > 300_000 {
 		var last []step
 		for _, r := range batch[max(len(batch)-12, 0):] {
 			last = append(last, describe(r))
 		}
-		return nil, fmt.Errorf("the run does not end: %v", last)
+		return fmt.Errorf("the run does not end: %v", last)
 	}
 	return b.Memory.Take(batch)
 }

@@ -27,7 +27,7 @@ type app struct {
 	clearing       bool // it is in its leaf's toClear
 	dormant        bool // in its cohort
 	lapsed         bool // its earmarks may be due to be dropped
-	tiesWithAll    bool // its rank does
+	hasAM          bool // it has had one
 	class          int8
 	offers         offering
 	alike          bool // its containers, the ApplicationMaster apart, have all had one size
@@ -48,11 +48,12 @@ type app struct {
 	donor
 	reservedOn []engine.NodeID
 
-	most      resource.Vector // no ask of its own has been larger
-	minStarve resource.Vector
-	ownShare  resource.Vector
-	amSize    resource.Vector
-	admitted  int64 // its place among those that became runnable
+	most        resource.Vector // no ask of its own has been larger
+	minStarve   resource.Vector
+	ownShare    resource.Vector
+	amSize      resource.Vector
+	tiesWithAll bool  // its rank does
+	admitted    int64 // its place among those that became runnable
 }
 
 func appOf(a *engine.App) *app { return a.Data.(*app) }

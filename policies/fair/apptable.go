@@ -10,7 +10,7 @@ const slabBits = 7
 
 // appTable holds the applications by slot, and uses the memory of those that have gone again.
 type appTable struct {
-	slabs    []*[1 << slabBits]app
+	slabs    [][]app
 	free     []*app
 	departed []*app // gone, but some list may still name them
 	lingered int    // of those, at the last look
@@ -67,8 +67,8 @@ func (t *appTable) collect() {
 }
 
 func (t *appTable) grow() {
-	slab := new([1 << slabBits]app)
-	for i := range slices.Backward(slab[:]) {
+	slab := make([]app, 1<<slabBits)
+	for i := range slices.Backward(slab) {
 		slab[i].slot, t.free = int32(len(t.slabs)<<slabBits+i), append(t.free, &slab[i])
 	}
 	t.slabs = append(t.slabs, slab)

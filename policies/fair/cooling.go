@@ -108,6 +108,14 @@ func (s *scheduler) nextCooled() engine.Time {
 
 // endCooling makes candidates of those whose next check has come.
 func (s *scheduler) endCooling() {
+	s.coming = s.coming[:0]
+	for _, c := range s.cohorts[s.cooled:] {
+		if c.nextCheck > s.cluster.Now {
+			break
+		}
+		s.coming = append(s.coming, c.awake...)
+	}
+	s.prefetchCooled(s.coming)
 	for ; s.nextCooled() <= s.cluster.Now; s.cooled++ {
 		c := s.cohorts[s.cooled]
 		for _, a := range c.awake {

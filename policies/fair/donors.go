@@ -33,7 +33,7 @@ type donor struct {
 	holdings []holding       // its containers that are neither marked nor being saved
 	smallest resource.Vector // no container but the ApplicationMaster has been smaller, in any type
 	marked   resource.Vector
-	hasAM    bool  // it has had one
+	listed   int32 // of holdings, those that are no gaps
 	wasted   int32 // containers walked since it was last reconsidered
 }
 
@@ -70,8 +70,13 @@ func (s *scheduler) offerHoldings(a *app, was, now offering) {
 	if now&everyType != nothing {
 		offered = isOffered
 	}
+	if len(a.holdings) > 4*int(a.listed) {
+		s.makeRoomToList(a, 0)
+	}
 	for _, h := range a.holdings {
-		if state := &s.states[h.slot]; uniform && *state&isAM == 0 {
+		if state := &s.states[h.slot]; h.slot == 0 {
+			continue
+		} else if uniform && *state&isAM == 0 {
 			if *state, s.spare[h.node] = offered, s.spare[h.node].Add(each); raised {
 				s.barren.restore(h.node)
 			}
@@ -110,7 +115,7 @@ func (s *scheduler) couldOffer(a *app) (offers offering, more float64) {
 
 // assess raises what an application offers, if its usage or share calls for that. Lowering it can wait; see reconsider.
 func (s *scheduler) assess(a *app) {
-	if a.offers != everything && len(a.holdings) > 0 && s.preemption && !a.leaf.conf.Protected {
+	if a.offers != everything && a.listed > 0 && s.preemption && !a.leaf.conf.Protected {
 		offers, more := s.couldOffer(a)
 		s.offer(a, offers|a.offers, more)
 	}
@@ -118,7 +123,7 @@ func (s *scheduler) assess(a *app) {
 
 // reconsider lowers what an application offers, once the walks that it has caused have cost as much as that does.
 func (s *scheduler) reconsider(a *app, walked int) {
-	if a.wasted += int32(walked); int(a.wasted) >= len(a.holdings) {
+	if a.wasted += int32(walked); a.wasted >= a.listed {
 		if offers, more := s.couldOffer(a); offers&a.offers != a.offers {
 			s.offer(a, offers&a.offers, more)
 		}

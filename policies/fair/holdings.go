@@ -9,7 +9,7 @@ import (
 // the one which every search reads stays in the cache.
 type containers struct {
 	states    []state
-	listedAt  []int32           // in its application's holdings
+	listings  []listing
 	partMarks []resource.Vector // only for those that are isPartlyMarked
 	ams       int               // running
 }
@@ -26,8 +26,14 @@ const (
 // holding is a container that could be a victim.
 type holding struct {
 	node engine.NodeID
-	slot engine.Slot
+	slot engine.Slot // 0 once it no longer could
 }
+
+// listing is a container's application, and its place in that one's holdings.
+type listing struct{ owner, at int32 }
+
+// ownerOf is appOf for a running container, without the way through it.
+func (s *scheduler) ownerOf(slot engine.Slot) *app { return s.apps.at(s.listings[slot].owner) }
 
 func (s *scheduler) hasMark(k *engine.Container) bool {
 	return s.states[k.Slot]&(isMarked|isPartlyMarked) != 0
@@ -35,7 +41,7 @@ func (s *scheduler) hasMark(k *engine.Container) bool {
 
 func (s *scheduler) addHolding(a *app, k *engine.Container) {
 	for len(s.states) <= int(k.Slot) {
-		s.states, s.listedAt = append(s.states, 0), append(s.listedAt, 0)
+		s.states, s.listings = append(s.states, 0), append(s.listings, listing{})
 	}
 	if s.states[k.Slot] = 0; k.IsAM {
 		s.states[k.Slot], a.hasAM = isAM, true
@@ -71,14 +77,29 @@ func (s *scheduler) setMark(a *app, k *engine.Container, amount resource.Vector)
 }
 
 func (s *scheduler) listHolding(a *app, k *engine.Container) {
-	if a.holdings == nil {
-		const atOnce = 32
-		a.holdings = make([]holding, 0, min(k.Ask.Count+1, atOnce))
+	if len(a.holdings) == cap(a.holdings) {
+		s.makeRoomToList(a, k.Ask.Count+1)
 	}
-	s.listedAt[k.Slot], a.holdings = int32(len(a.holdings)), append(a.holdings, holding{k.Node.ID, k.Slot})
+	s.listings[k.Slot], a.holdings = listing{a.slot, int32(len(a.holdings))}, append(a.holdings, holding{k.Node.ID, k.Slot})
+	a.listed++
 	if a.offers != nothing {
 		s.offerHolding(k, nothing, a.offers)
 	}
+}
+
+// makeRoomToList closes the gaps in an application's holdings, and leaves room for more.
+func (s *scheduler) makeRoomToList(a *app, expected int) {
+	const atOnce = 32
+	kept := a.holdings[:0]
+	if 2*int(a.listed) >= cap(kept) {
+		kept = make([]holding, 0, max(2*int(a.listed), cap(kept)+min(expected, atOnce)))
+	}
+	for _, h := range a.holdings {
+		if h.slot != 0 {
+			s.listings[h.slot].at, kept = int32(len(kept)), append(kept, h)
+		}
+	}
+	a.holdings = kept
 }
 
 // unlistHolding takes a container out of its application's holdings or marks, whichever it is in.
@@ -89,9 +110,11 @@ func (s *scheduler) unlistHolding(a *app, k *engine.Container) {
 	case state&isPartlyMarked != 0:
 		a.marked = a.marked.Sub(s.partMarks[k.Slot])
 	default:
-		at, last := s.listedAt[k.Slot], a.holdings[len(a.holdings)-1]
-		a.holdings[at], s.listedAt[last.slot] = last, at
-		if a.holdings = a.holdings[:len(a.holdings)-1]; a.offers != nothing {
+		a.holdings[s.listings[k.Slot].at].slot = 0
+		if a.listed--; a.listed == 0 {
+			a.holdings = a.holdings[:0]
+		}
+		if a.offers != nothing {
 			s.countSpare(k, a.offers, k.Held.Times(-1))
 		}
 	}

@@ -17,12 +17,6 @@ type patience struct {
 // countless stands for any number of offers above the number of nodes. They all act alike, so counting can rest there.
 const countless = math.MaxInt
 
-// namesPlaces includes a row none of whose hosts has joined the cluster yet.
-func namesPlaces(ask *engine.Ask) bool {
-	rows := ask.App.Job.Spec.Rows
-	return ask.Strict || len(ask.Places) > 0 || (ask.Key >= 1 && ask.Key <= len(rows) && len(rows[ask.Key-1].Hosts) > 0)
-}
-
 func isWanted(p *engine.Place) bool { return p != nil && p.Count > 0 }
 
 // placesAllow is the part of FSAppAttempt.hasContainerForNode that keeps to asks which are not relaxed.

@@ -9,7 +9,7 @@ import (
 // On its way it cancels and makes the reservations of the nodes whose heartbeats would do no more.
 func (s *scheduler) NextNode(from engine.NodeID) (next engine.NodeID, idleUntil engine.Time) {
 	if from == 0 {
-		s.counted = false
+		s.counted, s.readBefore = false, 0
 	}
 	s.beforeHeartbeat()
 	if s.nearMaximum {
@@ -17,6 +17,9 @@ func (s *scheduler) NextNode(from engine.NodeID) (next engine.NodeID, idleUntil 
 		s.nearMaximum = false
 	}
 	for i, ahead := int(from>>6), nodeset.From(from); i < len(s.open); {
+		if i >= s.readBefore {
+			s.prefetchClaimed(i)
+		}
 		s.lineUp()
 		word := s.open[i] & ahead
 		if word != 0 && s.root.wishes&s.everywhere == 0 {

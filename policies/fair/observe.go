@@ -97,7 +97,7 @@ func (s *scheduler) askChanged(a *app, ask *engine.Ask) {
 	for _, place := range ask.Places {
 		a.least, a.most = a.least.Min(place.Size), a.most.Max(place.Size)
 	}
-	if ask.Data == nil && namesPlaces(ask) {
+	if ask.Data == nil && (ask.Strict || ask.NamesHosts()) {
 		ask.Data, a.located = &patience{}, true
 	}
 	if a.least != least || a.located != located {

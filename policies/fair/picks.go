@@ -51,7 +51,7 @@ func (s *scheduler) pickOn(n *engine.Node, q quarry) (found, final bool) {
 		if k.Doomed || !k.Leaving().IsZero() {
 			continue
 		}
-		a := appOf(k.App)
+		a := s.ownerOf(candidates[i])
 		amount := s.amountFrom(k, size, room)
 		switch picked := trial.pickedFrom(a); {
 		case s.mayLose(a, k, amount, picked):
@@ -70,7 +70,7 @@ func (s *scheduler) pickOn(n *engine.Node, q quarry) (found, final bool) {
 		found = size.Fits(room)
 	}
 	for _, p := range trial.picks {
-		appOf(p.container.App).lastPick = 0
+		s.ownerOf(p.container.Slot).lastPick = 0
 	}
 	return found, final || len(trial.picks) == 0
 }

@@ -34,6 +34,7 @@ type scheduler struct {
 	checks
 	cooling
 	search
+	prefetcher
 
 	unread     unread
 	freeBefore resource.Vector // in the cluster, before this heartbeat
@@ -46,6 +47,7 @@ var _ interface {
 	engine.Admitter
 	engine.Sizer
 	engine.Observer
+	engine.Anticipator
 	engine.Hurrier
 	engine.Skipper
 	engine.Resumer

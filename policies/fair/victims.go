@@ -83,12 +83,12 @@ func (s *scheduler) mark(chosen *choice, starved *app, why engine.Why) {
 				why.Amount, total = p.amount, total.Add(p.amount)
 				c.Warn(k, why)
 				c.EvictAt(k, c.Now+s.killWait, why)
-				s.setMark(appOf(k.App), k, p.amount)
+				s.setMark(s.ownerOf(k.Slot), k, p.amount)
 			}
 		}
 	}
 	for _, p := range chosen.picks {
-		s.reconsider(appOf(p.container.App), len(chosen.node.Running))
+		s.reconsider(s.ownerOf(p.container.Slot), len(chosen.node.Running))
 	}
 	s.addEarmark(chosen.node, starved, total)
 }
