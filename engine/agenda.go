@@ -41,7 +41,10 @@ func (a *agenda[T]) recentFor(at Time) *recentRun {
 	return &a.recent[uint64(at)*0x9E3779B97F4A7C15>>(64-recentBits)]
 }
 
-func (a *agenda[T]) add(at Time, item T) {
+func (a *agenda[T]) add(at Time, item T) { *a.enter(at) = item }
+
+// enter adds an entry, and returns it to be filled in.
+func (a *agenda[T]) enter(at Time) *T {
 	recent := a.recentFor(at)
 	if recent.last == 0 || recent.at != at {
 		a.runs++
@@ -52,8 +55,8 @@ func (a *agenda[T]) add(at Time, item T) {
 		a.chunks[last].next = recent.last
 	}
 	chunk := &a.chunks[recent.last]
-	a.items[chunk.to] = item
 	chunk.to++
+	return &a.items[chunk.to-1]
 }
 
 func (a *agenda[T]) newChunk(class int32) int32 {

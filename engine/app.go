@@ -16,16 +16,14 @@ type App struct {
 	Reservations []*Container // by key, then node table
 	Reserved     resource.Vector
 
-	held         string // why the policy keeps it waiting
-	owedSince    int64  // orders the apps that are owed something
-	owedCount    int
 	older, newer *App
 	pool         *containerPool
 	oneAsk       [1]*Ask
 
 	// What each grant and end reads comes last, next to the like part of its Job.
 	Used, Pending resource.Vector // over all partitions, as is Reserved
-	Attempt       int             // from 1
+	Attempt       int32           // from 1
+	jobSlot       int32
 	oneLive       [1]*Ask
 	Live          []*Ask // the asks with a Count above 0, by key; a grant may shorten it
 	Data          any    // the policy's own
@@ -43,15 +41,14 @@ const AMKey = 0
 type Ask struct {
 	App *App
 	Request
-	Key          int
-	Count        int
-	Reservations int // a reservation does not lower Count
-	Data         any // the policy's own
+	Key   int
+	Count int
+	row   *row // nil for an ApplicationMaster and in a snapshot
 
-	row      *row  // nil for an ApplicationMaster and in a snapshot
-	newest   Slot  // of its running containers
-	highest  int32 // of their numbers, so far
-	withheld int32 // wanted by a gang that may not ask yet
+	Reservations int   // a reservation does not lower Count
+	Data         any   // the policy's own
+	newest       Slot  // of its running containers
+	withheld     int32 // wanted by a gang that may not ask yet
 
 	Strict bool // the ask for any node is not relaxed
 	// Places are its asks for hosts, in table order, then for racks, by name.
@@ -100,7 +97,8 @@ func (a *Ask) Rack(n *Node) *Place {
 	return nil
 }
 
-// Containers yields the running containers of this key, highest number first. The one yielded may be evicted.
+// Containers yields the running containers of this key, highest number first, but a Draft as if it were numbered
+// when granted. The one yielded may be evicted.
 func (a *Ask) Containers() iter.Seq[*Container] {
 	return func(yield func(*Container) bool) {
 		for slot := a.newest; slot != 0; {

@@ -11,7 +11,7 @@ func (c *Cluster) addAttempt(job *Job) {
 		app = &App{Attempt: job.App.Attempt}
 	}
 	app.Job, app.Queue, app.Start, app.awaitsAM = job, job.Queue, c.Now, job.Spec.HasAM()
-	app.Attempt++
+	app.Attempt, app.jobSlot = app.Attempt+1, job.slot
 	app.Asks, app.Live, app.pool = app.oneAsk[:0], app.oneLive[:0], &c.containers
 	job.App = app
 	job.Queue.link(app)

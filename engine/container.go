@@ -134,12 +134,8 @@ func (c *Cluster) newContainer(n *Node, from *Draft) *Container {
 func (p *containerPool) link(k *Container) {
 	ask := k.Ask
 	k.older, k.newer = ask.newest, 0
-	if k.Number < ask.highest {
-		for k.older != 0 && p.at(k.older).Number > k.Number {
-			k.older, k.newer = p.at(k.older).older, k.older
-		}
-	} else {
-		ask.highest = k.Number
+	for k.wasReserved && k.older != 0 && p.at(k.older).Number > k.Number {
+		k.older, k.newer = p.at(k.older).older, k.older
 	}
 	if k.older != 0 {
 		p.at(k.older).newer = k.Slot

@@ -64,18 +64,24 @@ func (c *Cluster) EvictAt(k *Container, at Time, why Why) {
 		illegal("planned an eviction for %d ms, which is past", at)
 	}
 	k.Doomed = true
-	c.evictions.add(at, plannedEviction{victim: k.Ref(), why: why})
+	planned := c.evictions.enter(at)
+	planned.victim, planned.voluntary = k.Ref(), false
+	planned.why.Rule, planned.why.For, planned.why.Amount = why.Rule, why.For, why.Amount
 }
 
 // Evict acts on a victim now, as the Mode says; a reservation is dropped. The room is free at once unless it has
 // to be saved. The containers of a job that so loses its ApplicationMaster run on until the step is over.
 func (c *Cluster) Evict(k *Container, why Why) {
 	checkAlive(k, "evicted")
+	c.evict(k, &why)
+}
+
+func (c *Cluster) evict(k *Container, why *Why) {
 	c.evicted++
 	released := c.Eviction.ReleaseOnWarning && k.pace != nil && k.pace.released
 	switch {
 	case k.IsReserved:
-		c.recordPreemption(ActionUnreserved, k, &why, k.Size)
+		c.recordPreemption(ActionUnreserved, k, why, k.Size)
 		c.Unreserve(k)
 	case released && !k.Leaving().IsZero():
 		c.kill(k, why) // its save was too slow
@@ -100,13 +106,13 @@ func (c *Cluster) evictAsPlanned(planned *plannedEviction) {
 	switch k := planned.victim.Get(); {
 	case k == nil:
 	case planned.voluntary:
-		if c.take(k, planned.why); planned.victim.Get() != nil && k.pace != nil {
+		if c.take(k, &planned.why); planned.victim.Get() != nil && k.pace != nil {
 			k.pace.released = true
 		}
 	default:
 		k.Doomed = false
 		c.changes++ // it may be a victim again, whether or not anything is left to take
-		c.Evict(k, planned.why)
+		c.evict(k, &planned.why)
 	}
 }
 
@@ -126,7 +132,7 @@ func (c *Cluster) ModeFor(k *Container) Mode {
 	}
 }
 
-func (c *Cluster) take(k *Container, why Why) {
+func (c *Cluster) take(k *Container, why *Why) {
 	mode := c.ModeFor(k)
 	if mode == Kill {
 		c.kill(k, why)
@@ -142,13 +148,13 @@ func (c *Cluster) take(k *Container, why Why) {
 		}
 	}
 	if !amount.IsZero() {
-		c.recordPreemption(action, k, &why, amount)
+		c.recordPreemption(action, k, why, amount)
 		c.beginSave(k, amount)
 	}
 }
 
-func (c *Cluster) kill(k *Container, why Why) {
-	c.recordPreemption(ActionKilled, k, &why, k.Size)
+func (c *Cluster) kill(k *Container, why *Why) {
+	c.recordPreemption(ActionKilled, k, why, k.Size)
 	k.App.Job.killedAt = c.Now
 	k.App.Job.setbacks++
 	c.lose(k, Preempted)

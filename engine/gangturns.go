@@ -68,7 +68,7 @@ func (c *Cluster) firstInLine(line gangLine) *gang {
 		free := idle || c.Fits(g.size, covered) || (c.Fits(g.size, room) && (!g.preempted || c.fitsFreeNodes(g, all.Wanted)))
 		switch {
 		case !free && g.preempted:
-		case g.job.App.held != "":
+		case g.job.held != "":
 		case c.nodeLife.mayChange() && c.checkWidth(g) != nil:
 		case !free && slices.ContainsFunc(c.gangs.gathering, line.takes):
 			return nil

@@ -11,26 +11,29 @@ import (
 type Job struct {
 	// A job of one row and one attempt is a single piece of memory, with what each grant and end reads in the middle.
 	firstApp App
+	oneRow   [1]row
 
-	Spec     *workload.Job
-	Queue    *Queue // its leaf, once placed
-	App      *App   // the present attempt
-	Number   int    // its place in the order of submission, from 0
-	Data     any    // the policy's own
-	slot     int32
+	App      *App    // the present attempt
+	Number   int     // its place in the order of submission, from 0
+	killedAt Time    // when it last lost a container to preemption
+	due      []int32 // rows to send at the next Asks step
+	oneDue   [1]int32
 	setbacks int32 // containers lost to preemption since one of them completed
 	rowsLeft int32
 	asking   bool
 	Done     bool
 
-	oneRow [1]row
+	Spec  *workload.Job
+	Queue *Queue // its leaf, once placed
+	Data  any    // the policy's own
+	rows  []row
+	slot  int32
 
-	killedAt Time    // when it last lost a container to preemption
-	due      []int32 // rows to send at the next Asks step
-	oneDue   [1]int32
-	rows     []row
-	stages   []stage // only if a row waits for one
-	gangs    []*gang
+	owedCount int32
+	owedSince int64   // orders the jobs that are owed something
+	held      string  // why the policy keeps it waiting
+	stages    []stage // only if a row waits for one
+	gangs     []*gang
 
 	Asked string // the queue that it asks for
 	User  int    // a small number for Spec.User

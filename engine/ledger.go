@@ -53,7 +53,7 @@ func (c *Cluster) bookOwed(k *Container, sign int) {
 	} else {
 		n.Owed = without(n.Owed, k)
 	}
-	k.App.owedCount += sign
+	k.App.Job.owedCount += int32(sign)
 	for q := k.App.Queue; q != nil; q = q.Parent {
 		q.In[k.Partition].Owed += sign
 	}

@@ -71,7 +71,7 @@ func (c *Cluster) overcommitVictims(n *Node) []*Container {
 func (c *Cluster) killOvercommitted(n *Node) {
 	for _, k := range c.overcommitVictims(n) {
 		if d := c.nodeLife.deferrer; d == nil || !d.DeferKill(k) {
-			c.kill(k, Why{Rule: OvercommitRule})
+			c.kill(k, &Why{Rule: OvercommitRule})
 			c.lastSuccess = c.Now // it starts afresh
 		}
 	}
@@ -84,7 +84,7 @@ func (c *Cluster) killStranded(n *Node) {
 	}
 	for _, k := range slices.Collect(n.Containers()) {
 		if k.Held.Sub(k.Leaving()) != k.Size && (!c.Fits(k.Size, n.Total) || (n.State == Draining && k.pace.speed == 0)) {
-			c.kill(k, Why{Rule: OvercommitRule})
+			c.kill(k, &Why{Rule: OvercommitRule})
 		}
 	}
 }

@@ -113,8 +113,8 @@ func (c *Cluster) finishSave(k *Container, amount resource.Vector) {
 		return
 	}
 	k.pace.leaving = k.pace.leaving.Sub(amount)
-	if k.App.owedCount == 0 {
-		k.App.owedSince = c.changes
+	if k.App.Job.owedCount == 0 {
+		k.App.Job.owedSince = c.changes
 	}
 	c.resize(k, resource.Vector{}.Sub(amount))
 }

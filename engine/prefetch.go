@@ -55,11 +55,17 @@ func (c *Cluster) prefetch(ending []*Container) {
 	}
 	for _, k := range ending {
 		running := k.Node.Running
-		if sum += int(k.App.Job.slot) + int(running[0]) + int(running[len(running)-1]); k.Ask.row != nil {
+		if sum += int(k.App.Job.rowsLeft) + int(running[0]) + int(running[len(running)-1]); k.Ask.row != nil {
 			sum += int(k.Ask.row.left)
 		}
 	}
 	if c.prefetched = sum; c.anticipator != nil {
 		c.anticipator.Anticipate(ending)
 	}
+}
+
+// Prefetch reads what a grant to the application is likely to need, for a policy that reads ahead. The result means nothing.
+func (a *App) Prefetch() int64 {
+	r := &a.Job.oneRow[0]
+	return a.Pending.Memory + r.firstAsk.Size.Memory + int64(r.firstAsk.newest) + int64(r.left)
 }

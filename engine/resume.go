@@ -56,7 +56,7 @@ func firstOwed(leaf *Queue, n *Node) (first *Container) {
 		if k.App.Queue != leaf {
 			continue
 		}
-		if first == nil || k.App.owedSince < first.App.owedSince || (k.App == first.App && k.Number < first.Number) {
+		if first == nil || k.App.Job.owedSince < first.App.Job.owedSince || (k.App == first.App && k.Number < first.Number) {
 			first = k
 		}
 	}

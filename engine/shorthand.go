@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"slices"
+
 	"clusterreplay/queues"
 	"clusterreplay/resource"
 )
@@ -52,18 +54,31 @@ func (p *page) clear() {
 	p.steps, p.starts, p.pending, p.reasons, p.full = p.steps[:0], p.starts[:0], p.pending[:0], p.reasons[:0], p.full[:0]
 }
 
+// extend returns a new last item, to be filled in where it lies. To append a large struct, Go builds it on the stack and
+// copies it, and the processor cannot start that copy until every earlier store has reached the cache.
+func extend[T any](list *[]T) *T {
+	n := len(*list)
+	if n == cap(*list) {
+		*list = slices.Grow(*list, 1)
+	}
+	*list = (*list)[:n+1]
+	return &(*list)[n]
+}
+
 func (c *Cluster) note(kind RecordKind, slot Slot, p PartitionID, detail uint8) {
 	if len(c.page.steps) >= pageSteps {
 		c.turnPage()
 	}
-	c.page.steps = append(c.page.steps, step{c.Now, slot, p, kind, detail})
+	s := extend(&c.page.steps)
+	s.time, s.slot, s.partition, s.kind, s.detail = c.Now, slot, p, kind, detail
 }
 
-// record returns a Record to fill in, in full.
+// record returns a Record to fill in, in full. It is not cleared, which the Record type allows for.
 func (c *Cluster) record(kind RecordKind) *Record {
 	c.note(inFull, 0, 0, 0)
-	c.page.full = append(c.page.full, Record{Kind: kind, Time: c.Now})
-	return &c.page.full[len(c.page.full)-1]
+	r := extend(&c.page.full)
+	r.Kind, r.Time = kind, c.Now
+	return r
 }
 
 func (c *Cluster) recordJob(kind RecordKind, job *Job) *Record {
@@ -81,7 +96,7 @@ func (k *Container) row() int32 {
 
 func (c *Cluster) recordContainer(kind RecordKind, k *Container) *Record {
 	r := c.recordJob(kind, k.App.Job)
-	r.Row, r.Attempt, r.Order = k.row(), int32(k.App.Attempt), k.order
+	r.Row, r.Attempt, r.Order = k.row(), k.App.Attempt, k.order
 	r.Node, r.Partition, r.Size, r.Start = NoNode, k.Partition, k.Size, k.Start
 	if k.Node != nil {
 		r.Node = k.Node.ID
@@ -91,7 +106,8 @@ func (c *Cluster) recordContainer(kind RecordKind, k *Container) *Record {
 
 func (c *Cluster) recordStart(k *Container) {
 	c.note(StartRecord, k.Slot, k.Partition, 0)
-	c.page.starts = append(c.page.starts, startNote{k.Size, k.App.Job.slot, k.row(), int32(k.App.Attempt), k.Node.ID, k.Asked})
+	s := extend(&c.page.starts)
+	s.size, s.job, s.row, s.attempt, s.node, s.asked = k.Size, k.App.jobSlot, k.row(), k.App.Attempt, k.Node.ID, k.Asked
 }
 
 // isPlain reports whether the transcriber has heard of a container's start, and it has run at full speed since.
@@ -118,7 +134,7 @@ func (c *Cluster) recordPreemption(action Action, k *Container, why *Why, amount
 		return
 	}
 	r := c.recordContainer(PreemptionRecord, k)
-	if r.Action, r.Text, r.For, r.Size = action, why.Rule, gainer, amount; action == ActionKilled {
+	if r.Action, r.Text, r.For, r.Size, r.Lost = action, why.Rule, gainer, amount, 0; action == ActionKilled {
 		r.Lost = c.workDone(k)
 	}
 }

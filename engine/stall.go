@@ -87,8 +87,8 @@ func (c *Cluster) whyStuck(job *Job) string {
 		return "the cluster has no resources left"
 	case c.goesRound(job):
 		return "its containers are preempted again and again before they finish"
-	case app.held != "":
-		return app.held
+	case job.held != "":
+		return job.held
 	}
 	for _, ask := range app.Asks {
 		switch {
@@ -105,7 +105,7 @@ func (c *Cluster) whyStuck(job *Job) string {
 			return fmt.Sprintf("the policy withholds a container of %s although a node has room: a limit of %s, a reservation or a job ahead is in the way", c.Describe(ask.Size), job.Queue.Path)
 		}
 	}
-	if app.owedCount > 0 {
+	if job.owedCount > 0 {
 		return "what was taken from its containers was never given back"
 	}
 	return "its containers started too late to finish before the run gave up"

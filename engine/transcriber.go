@@ -170,7 +170,8 @@ func (t *transcriber) started(s *step, note *startNote) {
 	for len(t.containers) <= int(s.slot) {
 		t.containers = append(t.containers, knownContainer{})
 	}
-	t.containers[s.slot] = knownContainer{*note, s.time, t.granted}
+	k := &t.containers[s.slot]
+	k.startNote, k.start, k.order = *note, s.time, t.granted
 	t.granted++
 }
 

@@ -146,8 +146,8 @@ func (c *Cluster) MoveReservation(k *Container, to *Node) {
 // Hold gives the reason for which a limit keeps an application from getting any container; "" ends that.
 // The reason shows in the tables, and a gang that is held does not gather.
 func (c *Cluster) Hold(app *App, why string) {
-	if app.held != why {
-		app.held = why
+	if app.Job.held != why {
+		app.Job.held = why
 		c.recordJob(HoldRecord, app.Job).Text = why
 		c.gangs.review = true
 	}

@@ -115,6 +115,39 @@ func (c *Calculator) Greater(basis, a, b Vector) Vector {
 	return b
 }
 
+// Ruler is a Calculator with one basis, for the comparisons that are made most often.
+type Ruler struct {
+	calc  Calculator
+	basis Vector
+	plain bool // both memory and cores count
+}
+
+// Ruler binds the Calculator to a basis.
+func (c *Calculator) Ruler(basis Vector) Ruler {
+	return Ruler{*c, basis, c.Dominant && basis.Memory > 0 && basis.VCores > 0}
+}
+
+// Less is Calculator.Less. Mostly one amount is ahead in both memory and cores, which settles it.
+func (r *Ruler) Less(a, b Vector) bool {
+	if r.plain && a.GPUs == b.GPUs {
+		if a.Memory >= b.Memory && a.VCores >= b.VCores {
+			return false
+		}
+		if a.Memory <= b.Memory && a.VCores <= b.VCores {
+			return true
+		}
+	}
+	return r.calc.Compare(r.basis, a, b) < 0
+}
+
+// Lesser is Calculator.Lesser.
+func (r *Ruler) Lesser(a, b Vector) Vector {
+	if r.Less(b, a) {
+		return b
+	}
+	return a
+}
+
 // Ratio returns the greatest quotient a / b over the types that count, in float32, with 0 / 0 as 0.
 func (c *Calculator) Ratio(a, b Vector) float32 {
 	ratio := quotient(a.Memory, b.Memory)

@@ -24,7 +24,7 @@ func (s *scheduler) becomeRunnable(e *engine.App) {
 	l.countApps(a.user, +1, 0)
 	l.severalPriorities = len(l.runnable.apps) > 0 && (l.severalPriorities || l.runnable.apps[0].priority != a.priority)
 	l.runnable.add(a)
-	in.inactive.add(&a.user.in[p].inactive, &a.in[p].spot, a.fifoRank())
+	in.inactive.add(&a.user.in[p].inactive, a, a.fifoRank())
 	in.smallestAM = in.smallestAM.Min(a.am.Size)
 	s.noteChange(q)
 	if s.still || !s.total.IsZero() {
@@ -45,7 +45,7 @@ func (s *scheduler) leave(a *app) {
 	l.apps--
 	switch a.state {
 	case inactive:
-		l.in[p].inactive.remove(&a.in[p].spot)
+		l.in[p].inactive.remove(a)
 		l.countApps(u, -1, 0)
 	case active:
 		a.chargeAM(-1)
@@ -101,7 +101,7 @@ func (s *scheduler) activateIn(q *queue, p engine.PartitionID) {
 		}
 	}
 	for _, a := range admitted {
-		in.inactive.remove(&a.in[p].spot)
+		in.inactive.remove(a)
 		s.becomeActive(a)
 	}
 }
@@ -114,6 +114,7 @@ func (s *scheduler) becomeActive(a *app) {
 	for p := range a.in {
 		a.user.in[p].pending = a.user.in[p].pending.Add(a.in[p].pending)
 		a.restate(engine.PartitionID(p))
+		l.in[p].noteBystander(a)
 	}
 	if a.queue.Ordering == capacityfile.Fair && !a.engine.Used.IsZero() {
 		a.mark() // it was moved here with its containers

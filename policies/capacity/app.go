@@ -15,6 +15,7 @@ type app struct {
 	user    *user
 	engine  *engine.App
 	rank    rank // in the leaf's order of service
+	slot    int32
 	rosters [numRosters]int32
 	state   appState
 	// checked: an offer has got as far as its user check. Before that, its asks do not make the leaf read its limits.
@@ -39,7 +40,7 @@ const (
 
 // appShare is an application in one partition.
 type appShare struct {
-	spot           spot
+	group          *group // nil while it is in no line
 	pending        resource.Vector
 	used, reserved resource.Vector
 	covered        resource.Vector // the part of pending that is reserved, as its user's total has it
@@ -57,23 +58,29 @@ type arrivals struct {
 // noDemand lies between the two: at equal starts, an application that neither has nor wants anything comes later.
 const noDemand = 1 << 32
 
-func (s *scheduler) newApp(e *engine.App) *app {
-	var a *app
-	if n := len(s.spare); n > 0 {
-		a, s.spare = s.spare[n-1], s.spare[:n-1]
-		*a = app{in: a.in, firstIn: a.firstIn, firstKey: key{reserved: a.firstKey.reserved[:0]}}
-	} else if a = new(app); len(s.totals) == 1 {
-		a.in = a.firstIn[:]
-	} else {
+func (s *scheduler) spareApp() *app {
+	if last := len(s.spare) - 1; last >= 0 {
+		a := s.spare[last]
+		s.spare = s.spare[:last]
+		return a
+	}
+	m := &s.members
+	a := &app{slot: int32(len(m.apps))}
+	if a.in, m.apps = a.firstIn[:], append(m.apps, a); len(s.totals) > 1 {
 		a.in = make([]appShare, len(s.totals))
 	}
-	for p := range a.in {
-		index := a.in[p].spot.index
-		if index == nil {
-			index = new(int32)
-		}
-		a.in[p] = appShare{spot: spot{index: index, app: a}}
+	for p := range m.appPlaces {
+		m.appPlaces[p].Grow(len(m.apps))
 	}
+	return a
+}
+
+func (s *scheduler) newApp(e *engine.App) *app {
+	a := s.spareApp()
+	in, slot, reserved := a.in, a.slot, a.firstKey.reserved[:0]
+	*a = app{}
+	a.in, a.slot, a.firstKey.reserved = in, slot, reserved
+	clear(in)
 	if e.Start != s.arrivals.last || s.still {
 		s.arrivals = arrivals{e.Start, s.arrivals.count + 1}
 	}
@@ -111,6 +118,12 @@ func (a *app) mark() {
 
 // rerank is FairOrderingPolicy's reordering: less memory in use first, by the figures of this moment.
 func (q *queue) rerank() {
+	if len(q.leaf.marked.apps) > 0 {
+		q.rerankMarked()
+	}
+}
+
+func (q *queue) rerankMarked() {
 	l := q.leaf
 	for _, a := range l.marked.apps {
 		used, demand := a.engine.Used.Memory, a.engine.Used.Memory+a.engine.Pending.Memory
@@ -121,8 +134,10 @@ func (q *queue) rerank() {
 			a.rank.major = math.Float64bits(float64(used) / (math.Log1p(float64(demand)) / math.Ln2))
 		}
 		for p := range a.in {
-			if at := &a.in[p].spot; at.group != nil {
-				l.in[p].wanting.move(at, a.rank)
+			if a.in[p].group != nil {
+				l.in[p].wanting.move(a, a.rank)
+			} else {
+				l.in[p].noteBystander(a)
 			}
 		}
 	}
@@ -142,13 +157,14 @@ func (a *app) restate(p engine.PartitionID) {
 	}
 	wants := !in.pending.IsZero() || !a.in[engine.DefaultPartition].reserved.IsZero()
 	wanting, size := &a.queue.leaf.in[p].wanting, a.awkwardSize(p)
-	if g := in.spot.group; g != nil && (!wants || g.size != size) {
-		if wanting.remove(&in.spot); len(g.apps.entries) == 0 && !g.size.IsZero() {
+	if g := in.group; g != nil && (!wants || g.size != size) {
+		if wanting.remove(a); g.apps.IsEmpty() && !g.size.IsZero() {
 			delete(a.user.in[p].bySize, g.size)
 		}
+		a.queue.leaf.in[p].noteBystander(a)
 	}
-	if wants && in.spot.group == nil {
-		wanting.add(a.user.groupFor(p, size), &in.spot, a.rank)
+	if wants && in.group == nil {
+		wanting.add(a.user.groupFor(p, size), a, a.rank)
 	}
 }
 

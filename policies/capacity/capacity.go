@@ -13,6 +13,7 @@ import (
 
 	"clusterreplay/engine"
 	"clusterreplay/policies/capacity/monitor"
+	"clusterreplay/policies/internal/ranking"
 	"clusterreplay/policies/internal/runnable"
 	"clusterreplay/resource"
 	"clusterreplay/settings"
@@ -27,6 +28,7 @@ var _ interface {
 	engine.Sizer
 	engine.Limiter
 	engine.Observer
+	engine.Anticipator
 	engine.Rounder
 	engine.Skipper
 	engine.Resumer
@@ -47,35 +49,40 @@ type scheduler struct {
 
 	root     *queue
 	total    resource.Vector   // of the cluster, in the types that are declared
+	whole    resource.Ruler    // compares by shares of that
 	totals   []resource.Vector // by partition
 	shared   []engine.PartitionID
 	smallest []resource.Vector // by partition: of any node that it has had, in each type
 	biggest  resource.Vector   // of any node, in each type; zero when out of date
 
-	targets  map[string]string // of mappings: the full path for each as written
-	parallel *runnable.Limiter
-	apps     int // unfinished
-	arrivals arrivals
-	spare    []*app // to use again
+	targets   map[string]string // of mappings: the full path for each as written
+	parallel  *runnable.Limiter
+	apps      int // unfinished
+	arrivals  arrivals
+	members   members
+	spare     []*app // to use again
+	hasGhosts bool   // see monitor.Ghost; they outlive their jobs
 
 	offer      offer
 	nodes      nodeIndex
 	containers []containerState // by Slot
 
-	table   *monitor.Table
-	monitor *monitor.Monitor
-	changed []*queue // since the last round
-	stalls  stalls
-	sums    int64 // of pending, so far
+	table      *monitor.Table
+	monitor    *monitor.Monitor
+	changed    []*queue // since the last round
+	stalls     stalls
+	sums       int64 // of pending, so far
+	prefetched int64 // keeps the reads from being optimised away
 
 	walks struct {
 		offer, rival, activation walk
-		victims                  heap
+		victims                  scratchLine
 	}
 }
 
 func newScheduler(c *engine.Cluster, config *capacityfile.Config, steps Steps) *scheduler {
 	s := &scheduler{calc: config.Calculator, cluster: c, config: config, steps: steps, table: monitor.NewTable(c.Partitions)}
+	s.members.appPlaces = make([]ranking.Places, len(c.Partitions))
 	s.totals, s.targets = s.table.Totals, map[string]string{}
 	s.monitor = monitor.New(config, c, s.table, view{s})
 	s.monitor.VictimOrder = steps.VictimOrder
@@ -136,11 +143,11 @@ func (s *scheduler) readTotals() {
 		s.totals[p.ID] = declared(p.Total)
 	}
 	s.total = declared(s.cluster.Total)
-	s.table.Total = s.total
+	s.table.Total, s.whole = s.total, s.calc.Ruler(s.total)
 }
 
 // Amounts are compared by their shares of the whole cluster, except in the order of queues and in the user limit.
 
-func (s *scheduler) less(a, b resource.Vector) bool { return s.calc.Compare(s.total, a, b) < 0 }
+func (s *scheduler) less(a, b resource.Vector) bool { return s.whole.Less(a, b) }
 
-func (s *scheduler) lesser(a, b resource.Vector) resource.Vector { return s.calc.Lesser(s.total, a, b) }
+func (s *scheduler) lesser(a, b resource.Vector) resource.Vector { return s.whole.Lesser(a, b) }

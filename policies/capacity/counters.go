@@ -14,11 +14,10 @@ type key struct {
 	offers, missed int
 
 	// Each heartbeat of a reserved node that leaves it reserved counts as a re-reservation. Those are never run,
-	// so the count is passedOver, as of since, plus the heartbeats of the reserved nodes from then on.
-	passedOver int64
-	since      beat
-	reserved   []engine.NodeID // those that have heartbeats, in table order
-	taken      bool
+	// so the count is beatsBefore, less this.
+	uncounted int64
+	reserved  []engine.NodeID // those that have heartbeats, in table order
+	taken     bool
 }
 
 func keyOf(ask *engine.Ask) *key {
@@ -115,8 +114,10 @@ func (k *key) beatsBefore(at beat) int64 {
 }
 
 func (k *key) passedOverAt(now beat) int64 {
-	return k.passedOver + k.beatsBefore(now) - k.beatsBefore(k.since)
+	return k.beatsBefore(now) - k.uncounted
 }
+
+func (k *key) startCounting(now beat) { k.uncounted = k.beatsBefore(now) }
 
 // beatAfter returns the beat by which the reserved nodes have had this many more heartbeats.
 func (k *key) beatAfter(now beat, more int64) beat {
@@ -127,11 +128,12 @@ func (k *key) beatAfter(now beat, more int64) beat {
 // countBeats starts or stops counting a reserved node's heartbeats for a key.
 func (s *scheduler) countBeats(ask *engine.Ask, n *engine.Node, counts bool) {
 	k, now := keyOf(ask), s.nodes.present(s.cluster)
-	k.passedOver, k.since = k.passedOverAt(now), now
+	was := k.beatsBefore(now)
 	if i, listed := slices.BinarySearch(k.reserved, n.ID); counts && !listed {
 		k.reserved = slices.Insert(k.reserved, i, n.ID)
 	} else if listed && !counts {
 		k.reserved = slices.Delete(k.reserved, i, i+1)
 	}
+	k.uncounted += k.beatsBefore(now) - was
 	s.review(n)
 }

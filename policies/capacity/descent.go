@@ -1,6 +1,7 @@
 package capacity
 
 import (
+	"math"
 	"slices"
 
 	"clusterreplay/engine"
@@ -74,7 +75,7 @@ func (s *scheduler) offerToLeaf(q *queue, limit resource.Vector) result {
 	full := !s.less(used, ceiling)
 	if !full && s.hasCandidate(q) {
 		l.seenLimit = limit
-		s.baseLimit(q, o.at, o.mode)
+		q.readLimit(o.at, o.mode)
 	}
 	w, skipGroup := &s.walks.offer, false
 	for a := w.first(&l.in[o.asked].wanting); a != nil; a = w.next(skipGroup) {
@@ -92,7 +93,7 @@ func (s *scheduler) offerToLeaf(q *queue, limit resource.Vector) result {
 		} else if outcome := s.offerToApp(a); outcome != nothing {
 			return outcome
 		} else {
-			skipGroup = !full && s.tooSmallFor(a.in[o.asked].spot.group.size)
+			skipGroup = !full && s.tooSmallFor(a.in[o.asked].group.size)
 		}
 	}
 	return nothing
@@ -128,13 +129,20 @@ func (s *scheduler) hasCandidate(q *queue) bool {
 func (s *scheduler) hasRival(a *app) bool {
 	l, p := a.queue.leaf, s.offer.asked
 	isRival := func(other *app) bool {
-		return other.rank.before(a.rank) && other.in[p].spot.group == nil && other.state == active && s.isCandidate(other)
+		return other.rank.before(a.rank) && other.in[p].group == nil && other.state == active && s.isCandidate(other)
 	}
-	for i, other := range l.holders.apps {
-		if isRival(other) {
-			l.holders.swap(0, i) // it is likely to be the next time's too
-			return true
+	if in := &l.in[p]; in.firstBystander.before(a.rank) {
+		first := rank{math.MaxUint64, math.MaxUint64}
+		for i, other := range l.holders.apps {
+			if isRival(other) {
+				l.holders.swap(0, i) // it is likely to be the next time's too
+				return true
+			}
+			if other.rank.before(first) && other.in[p].group == nil {
+				first = other.rank
+			}
 		}
+		in.firstBystander = first
 	}
 	for each := range l.in {
 		if engine.PartitionID(each) == p {
@@ -150,11 +158,20 @@ func (s *scheduler) hasRival(a *app) bool {
 	return false
 }
 
+func (in *leafShare) noteBystander(a *app) {
+	if a.rank.before(in.firstBystander) && a.rosters[inHolders] != 0 && a.in[in.wanting.partition].group == nil {
+		in.firstBystander = a.rank
+	}
+}
+
 // passesUserCheck is canAssignToUser. A user above the limit may still trade one of the application's reservations.
 func (s *scheduler) passesUserCheck(a *app) bool {
 	o, u := &s.offer, a.user
+	if o.excess = zero; s.isSurelyWithinLimit(a.queue, u, o.at, o.mode) {
+		return true
+	}
 	used, limit := u.in[o.at].used, s.userLimit(a.queue, u, o.at, o.mode)
-	if o.excess = zero; !s.less(limit, used) {
+	if !s.less(limit, used) {
 		return true
 	}
 	o.excess = used.Sub(limit)

@@ -103,6 +103,6 @@ func (s *scheduler) refreshLeaf(q *queue, limit resource.Vector) {
 	l.dropLimits()
 	// Hadoop then works out each active application's headroom, which is a user check.
 	if l.refreshes++; l.active > 0 {
-		s.baseLimit(q, engine.DefaultPartition, plain)
+		q.readLimit(engine.DefaultPartition, plain)
 	}
 }

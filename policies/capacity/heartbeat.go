@@ -89,7 +89,15 @@ func (s *scheduler) fill(n *engine.Node) {
 }
 
 func (s *scheduler) hasRoom(n *engine.Node) bool {
-	return s.calc.Fits(s.calc.Unit, n.Free.Add(s.nodes.state[n.ID].freeable))
+	return s.calc.Fits(s.calc.Unit, s.roomOn(n))
+}
+
+// roomOn counts what lazy preemption could free.
+func (s *scheduler) roomOn(n *engine.Node) resource.Vector {
+	if s.config.Lazy {
+		return n.Free.Add(s.nodes.state[n.ID].freeable)
+	}
+	return n.Free
 }
 
 func (s *scheduler) offerToRoot(m mode, asked engine.PartitionID) result {

@@ -1,70 +1,83 @@
 package capacity
 
 import (
-	"math/bits"
-
+	"clusterreplay/policies/internal/ranking"
 	"clusterreplay/resource"
 )
 
 // rank is a place in an order of applications; the smaller comes first. No two applications have the same.
 type rank struct{ major, minor uint64 }
 
-// precedes returns 1 if a comes first, and otherwise 0. A heap's comparisons are coin tosses, so it has no branch.
-func (a rank) precedes(b rank) int {
-	_, borrow := bits.Sub64(a.minor, b.minor, 0)
-	_, borrow = bits.Sub64(a.major, b.major, borrow)
-	return int(borrow)
+func (a rank) key() ranking.Key { return ranking.Key{Middle: a.major, Low: a.minor} }
+
+func (a rank) before(b rank) bool { return a.key().Before(b.key()) }
+
+// members gives applications and groups the small numbers by which a ranking.Line knows them.
+type members struct {
+	apps       []*app           // by slot
+	appPlaces  []ranking.Places // by partition
+	groups     []*group         // those that are in a line
+	freeGroups []int32
+	inLines    ranking.Places
 }
 
-func (a rank) before(b rank) bool { return a.precedes(b) != 0 }
-
-// line keeps applications in order, as a heap of groups' heaps. So a change of rank costs a few steps,
-// and a walk can pass over all the applications of a user who is at a limit, or of a size that the node cannot hold.
-type line struct{ groups heap }
+// line keeps applications in order, as a line of groups. So a change of rank costs a few steps, and a walk
+// can pass over all the applications of a user who is at a limit, or of a size that the node cannot hold.
+type line struct {
+	groups ranking.Line
+	*members
+	partition int
+}
 
 // group is applications of one user in one line.
 type group struct {
-	own  spot // in the line
-	apps heap
-	user *user
-	size resource.Vector // if not zero, what they all would be offered for
+	apps   ranking.Line
+	first  ranking.Key // its place in the line
+	number int32
+	user   *user
+	size   resource.Vector // if not zero, what they all would be offered for
 }
 
-// spot is where an application, or a group, stands in its heap.
-type spot struct {
-	// index lies apart, packed with others, so that moving an entry does not bring its application into the cache.
-	index *int32
-	app   *app
-	group *group // nil while the application is in no line
+func (m *members) newLine(partition int) line {
+	return line{groups: ranking.NewLine(&m.inLines), members: m, partition: partition}
 }
 
-func (at *spot) place() int { return int(*at.index) }
+func (l *line) empty() bool { return l.groups.IsEmpty() }
 
-func (l *line) empty() bool { return len(l.groups.entries) == 0 }
-
-func (l *line) add(g *group, at *spot, r rank) {
-	at.group = g
-	if g.apps.push(at.entry(r)); len(g.apps.entries) == 1 {
-		if g.own.group == nil {
-			g.own = spot{index: new(int32), group: g}
+func (l *line) add(g *group, a *app, r rank) {
+	if a.in[l.partition].group = g; !g.apps.IsEmpty() {
+		if a.rosters[inHolders] == 0 {
+			g.apps.Enqueue(a.slot, r.key())
+		} else {
+			g.apps.Put(a.slot, r.key())
 		}
-		l.groups.push(g.own.entry(r))
-	} else {
 		l.follow(g)
+		return
 	}
+	if last := len(l.freeGroups) - 1; last >= 0 {
+		g.number, l.freeGroups = l.freeGroups[last], l.freeGroups[:last]
+	} else {
+		g.number, l.members.groups = int32(len(l.members.groups)), append(l.members.groups, nil)
+		l.inLines.Grow(len(l.members.groups))
+	}
+	l.members.groups[g.number], g.first = g, r.key()
+	g.apps.Use(&l.appPlaces[l.partition])
+	g.apps.Put(a.slot, g.first)
+	l.groups.Put(g.number, g.first)
 }
 
-func (l *line) move(at *spot, r rank) {
-	g := at.group
-	g.apps.put(at.place(), at.entry(r))
+func (l *line) move(a *app, r rank) {
+	g := a.in[l.partition].group
+	g.apps.Put(a.slot, r.key())
 	l.follow(g)
 }
 
-func (l *line) remove(at *spot) {
-	g := at.group
-	at.group = nil
-	if g.apps.remove(at.place()); len(g.apps.entries) == 0 {
-		l.groups.remove(g.own.place())
+func (l *line) remove(a *app) {
+	g := a.in[l.partition].group
+	a.in[l.partition].group = nil
+	if g.apps.Remove(a.slot); g.apps.IsEmpty() {
+		l.groups.Remove(g.number)
+		l.members.groups[g.number], l.freeGroups = nil, append(l.freeGroups, g.number)
 	} else {
 		l.follow(g)
 	}
@@ -72,16 +85,18 @@ func (l *line) remove(at *spot) {
 
 // follow gives a group the rank of its first application.
 func (l *line) follow(g *group) {
-	if i, first := g.own.place(), g.apps.entries[0].rank; l.groups.entries[i].rank != first {
-		l.groups.put(i, g.own.entry(first))
+	if first := g.apps.First().Key; first != g.first {
+		g.first = first
+		l.groups.Put(g.number, first)
 	}
 }
 
 // walk goes through a line in order without changing it. Mostly the first application is the only one that it visits.
 type walk struct {
 	line     *line
-	at       *spot
-	frontier heap // the heap children of those visited
+	group    *group
+	slot     int32
+	frontier scratchLine // those directly behind the ones visited
 }
 
 // first starts a walk, and returns nil if the line is empty.
@@ -89,85 +104,54 @@ func (w *walk) first(l *line) *app {
 	if l.empty() {
 		return nil
 	}
-	w.line, w.at = l, l.groups.entries[0].spot.group.apps.entries[0].spot
-	w.frontier.entries, w.frontier.loose = w.frontier.entries[:0], true
-	return w.at.app
+	w.line, w.group = l, l.members.groups[l.groups.First().Member]
+	w.frontier.clear()
+	w.slot = w.group.apps.First().Member
+	return l.apps[w.slot]
 }
 
 // next returns the application after the present one, or nil. With skipGroup, it leaves out those that are behind
-// the present one in its group's heap; others of that group may still come.
+// the present one in its group's line; others of that group may still come.
 func (w *walk) next(skipGroup bool) *app {
-	g, i := w.at.group, w.at.place()
-	if i == 0 {
-		for _, e := range w.line.groups.children(g.own.place()) {
-			w.frontier.push(e.spot.group.apps.entries[0])
+	g, l := w.group, w.line
+	if l.groups.Len() > 1 && w.slot == g.apps.First().Member {
+		for behind := range l.groups.Behind(g.number) {
+			w.frontier.add(*l.members.groups[behind.Member].apps.First(), len(l.apps))
 		}
 	}
 	if !skipGroup {
-		for _, e := range g.apps.children(i) {
-			w.frontier.push(e)
+		for behind := range g.apps.Behind(w.slot) {
+			w.frontier.add(*behind, len(l.apps))
 		}
 	}
-	if len(w.frontier.entries) == 0 {
+	if w.frontier.IsEmpty() {
 		return nil
 	}
-	w.at = w.frontier.entries[0].spot
-	w.frontier.remove(0)
-	return w.at.app
+	a := l.apps[w.frontier.take()]
+	w.slot, w.group = a.slot, a.in[l.partition].group
+	return a
 }
 
-// heap is a binary heap of values, so that comparing two follows no pointer.
-type heap struct {
-	entries []entry
-	loose   bool // it does not tell the spots where they stand
+// scratchLine is a line of applications for the moment, whatever others they are in.
+type scratchLine struct {
+	ranking.Line
+	places ranking.Places
 }
 
-type entry struct {
-	rank  rank
-	spot  *spot
-	index *int32 // the spot's
-}
-
-func (at *spot) entry(r rank) entry { return entry{r, at, at.index} }
-
-func (h *heap) children(i int) []entry {
-	n := len(h.entries)
-	return h.entries[min(2*i+1, n):min(2*i+3, n)]
-}
-
-func (h *heap) push(e entry) {
-	h.entries = append(h.entries, e)
-	h.put(len(h.entries)-1, e)
-}
-
-func (h *heap) remove(i int) {
-	n := len(h.entries) - 1
-	last := h.entries[n]
-	if h.entries = h.entries[:n]; i < n {
-		h.put(i, last)
+func (l *scratchLine) clear() {
+	if !l.IsEmpty() {
+		l.Drain(func(int32) {})
 	}
 }
 
-// put replaces entry i, and restores the order.
-func (h *heap) put(i int, e entry) {
-	entries := h.entries
-	for ; i > 0 && e.rank.before(entries[(i-1)/2].rank); i = (i - 1) / 2 {
-		h.set(i, entries[(i-1)/2])
-	}
-	for child := 2*i + 1; child < len(entries); i, child = child, 2*child+1 {
-		if child+1 < len(entries) {
-			child += entries[child+1].rank.precedes(entries[child].rank)
-		}
-		if !entries[child].rank.before(e.rank) {
-			break
-		}
-		h.set(i, entries[child])
-	}
-	h.set(i, e)
+func (l *scratchLine) add(e ranking.Entry, slots int) {
+	l.Use(&l.places)
+	l.places.Grow(slots)
+	l.Put(e.Member, e.Key)
 }
 
-func (h *heap) set(i int, e entry) {
-	if h.entries[i] = e; !h.loose {
-		*e.index = int32(i)
-	}
+func (l *scratchLine) take() (slot int32) {
+	slot = l.First().Member
+	l.Remove(slot)
+	return slot
 }

@@ -49,6 +49,16 @@ func (s *scheduler) Observe(e *engine.Event) {
 	}
 }
 
+// Anticipate implements engine.Anticipator.
+func (s *scheduler) Anticipate(ending []*engine.Container) {
+	var sum int64
+	for _, k := range ending {
+		a := appOf(k.App)
+		sum += int64(a.rank.major) + a.firstIn[0].pending.Memory + a.firstIn[0].covered.Memory + int64(a.arrival) + k.Node.Total.Memory
+	}
+	s.prefetched = sum
+}
+
 func (s *scheduler) granted(a *app, k *engine.Container, wasReserved bool) {
 	in := &a.in[k.Partition]
 	in.used = in.used.Add(k.Size)
@@ -57,7 +67,7 @@ func (s *scheduler) granted(a *app, k *engine.Container, wasReserved bool) {
 		s.bookReservation(a, k, -1)
 	} else {
 		s.charge(a, k.Partition, k.Size)
-		a.queue.leaf.holders.add(a)
+		a.beHolder()
 		s.listBorrower(a, k)
 	}
 	if s.still {
@@ -75,7 +85,7 @@ func (s *scheduler) ended(a *app, k *engine.Container) {
 	if int(k.Slot) < len(s.containers) {
 		s.forgetContainer(a, k)
 	}
-	s.review(k.Node)
+	s.roomGrew(k.Node)
 }
 
 // release books that a running container holds less.
@@ -90,7 +100,16 @@ func (a *app) checkHolding() {
 	if a.engine.Used.IsZero() && len(a.engine.Reservations) == 0 {
 		a.queue.leaf.holders.remove(a)
 	} else {
-		a.queue.leaf.holders.add(a)
+		a.beHolder()
+	}
+}
+
+func (a *app) beHolder() {
+	if l := a.queue.leaf; a.rosters[inHolders] == 0 {
+		l.holders.add(a)
+		for p := range l.in {
+			l.in[p].noteBystander(a)
+		}
 	}
 }
 
@@ -115,7 +134,7 @@ func (s *scheduler) bookReservation(a *app, k *engine.Container, sign int64) {
 	s.noteChange(a.queue)
 	if k.Node != nil {
 		s.countBeats(k.Ask, k.Node, sign > 0)
-		keyOf(k.Ask).passedOver = 0
+		keyOf(k.Ask).startCounting(s.nodes.present(s.cluster))
 	}
 }
 
@@ -181,7 +200,9 @@ func (s *scheduler) removed(a *app) {
 	s.leave(a)
 	s.parallel.Remove(e)
 	if e.Job.Done {
-		a.unregister()
+		if a.unregister(); !s.hasGhosts {
+			s.cluster.Recycle(e.Job)
+		}
 	}
 	e.Data, a.engine, s.spare = nil, nil, append(s.spare, a)
 }

@@ -63,6 +63,8 @@ type leaf struct {
 // leafShare is a leaf in one partition.
 type leafShare struct {
 	wanting line // active applications that an offer here must consider
+	// firstBystander is at most the rank of any application that holds something and is not in that line.
+	firstBystander rank
 	userTotals
 
 	inactive     line // runnable applications whose ApplicationMasters would be charged here
@@ -94,6 +96,7 @@ func (s *scheduler) addQueue(e *engine.Queue, settings *capacityfile.Queue) {
 		in.load, in.access, in.standing.place = &e.In[p], settings.MayAccess(partition.Label), [2]int32{nowhere, nowhere}
 		in.claim, in.declared = settings.Claims[partition.Label]
 		if q.leaf != nil {
+			q.leaf.in[p].wanting, q.leaf.in[p].inactive = s.members.newLine(p), s.members.newLine(p)
 			q.leaf.in[p].smallestAM, q.leaf.in[p].smallestNode = resource.Unlimited, &s.smallest[p]
 		}
 	}

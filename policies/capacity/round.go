@@ -72,10 +72,10 @@ func (s *scheduler) figuresOf(q *queue, p engine.PartitionID) monitor.Figures {
 	if q.leaf == nil || q.leaf.active == 0 {
 		return f
 	}
-	s.baseLimit(q, p, plain)
+	q.readLimit(p, plain)
 	s.sums++
-	for _, e := range q.leaf.in[p].wanting.groups.entries {
-		u := e.spot.group.user
+	for number := range q.leaf.in[p].wanting.groups.Members() {
+		u := s.members.groups[number].user
 		own := &u.in[p]
 		if own.summedIn == s.sums {
 			continue // it has several groups
@@ -113,7 +113,7 @@ func (s *scheduler) killAsReservation(k *engine.Container, why engine.Why) {
 		s.unlistBorrower(a, k, k.Partition)
 		if s.stateOf(held).borrows {
 			list := &a.queue.leaf.in[held.Partition].borrowers
-			*list = append(*list, s.monitor.Ghost(held))
+			*list, s.hasGhosts = append(*list, s.monitor.Ghost(held)), true
 		}
 	}
 	s.cluster.Evict(held, why)

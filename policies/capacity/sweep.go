@@ -112,11 +112,18 @@ func (s *scheduler) review(n *engine.Node) {
 		open = s.hasRoom(n)
 		due = len(n.Owed) > 0 && (open || s.owedFits(n))
 	default:
-		due = k.Ask.Count == 0 || s.calc.Fits(k.Size, n.Free.Add(s.nodes.state[n.ID].freeable)) ||
+		due = k.Ask.Count == 0 || s.calc.Fits(k.Size, s.roomOn(n)) ||
 			(k.Ask.NamesHosts() && keyOf(k.Ask).offers <= s.nodes.most)
 	}
 	s.nodes.open.Put(n.ID, open)
 	s.nodes.due.Put(n.ID, due)
+}
+
+// roomGrew is review for a node on which a container has ended, which leaves a reservation's ask as it was.
+func (s *scheduler) roomGrew(n *engine.Node) {
+	if k := n.Reservation; k == nil || s.calc.Fits(k.Size, s.roomOn(n)) {
+		s.review(n)
+	}
 }
 
 func (s *scheduler) reviewReserved(ask *engine.Ask) {

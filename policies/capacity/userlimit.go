@@ -5,49 +5,70 @@ import (
 	"clusterreplay/resource"
 )
 
-// storedLimit is a user limit before a user's weight. It holds while its version is the leaf's.
+// storedLimit is a user limit before a user's weight. It holds while its version is the leaf's. Most checks
+// are passed without its value, so that is worked out when first needed, from the figures as they were read.
 type storedLimit struct {
-	version int64
-	base    resource.Vector
+	version       int64
+	held          resource.Vector
+	ratios, among float32
+	known         bool
+	base          resource.Vector
 }
 
 // userLimit returns what a user may hold and still be served. The new container is not counted,
 // so a user can end one container above it.
 func (s *scheduler) userLimit(q *queue, u *user, p engine.PartitionID, m mode) resource.Vector {
-	base := s.baseLimit(q, p, m)
-	if u.weight == 1 {
-		return base
+	stored := q.readLimit(p, m)
+	if !stored.known {
+		stored.base, stored.known = s.computeLimit(q, p, m, stored), true
 	}
-	return s.calc.Down(base.Scale(float64(u.weight)))
+	if u.weight == 1 {
+		return stored.base
+	}
+	return s.calc.Down(stored.base.Scale(float64(u.weight)))
 }
 
-// baseLimit reads a stored limit. When one is computed matters, since that is also when Hadoop counts the
+// readLimit brings a stored limit up to date. When that happens matters, since that is also when Hadoop counts the
 // users that the limit on a user's ApplicationMasters depends on.
-func (s *scheduler) baseLimit(q *queue, p engine.PartitionID, m mode) resource.Vector {
+func (q *queue) readLimit(p engine.PartitionID, m mode) *storedLimit {
 	l := q.leaf
-	stored := &l.in[p].limits[m]
+	in := &l.in[p]
+	stored := &in.limits[m]
 	if stored.version != l.version {
-		stored.version, stored.base, l.onlyInactiveSeen = l.version, s.computeLimit(q, p, m), l.onlyInactive
+		stored.version, stored.known, l.onlyInactiveSeen = l.version, false, l.onlyInactive
+		if stored.held, stored.ratios, stored.among = in.countedUsed, in.ratios, l.countedWeights; m == allUsers {
+			stored.among = l.knownWeights
+		}
 	}
-	return stored.base
+	return stored
 }
 
 // computeLimit is UsersManager.computeUserLimit.
-func (s *scheduler) computeLimit(q *queue, p engine.PartitionID, m mode) resource.Vector {
-	calc, total, l := &s.calc, s.totals[p], q.leaf
+func (s *scheduler) computeLimit(q *queue, p engine.PartitionID, m mode, from *storedLimit) resource.Vector {
+	calc, total := &s.calc, s.totals[p]
 	current := q.in[p].floor
-	if consumed := calc.ScaleUp(total, float64(l.in[p].ratios)); !calc.Less(total, consumed, current) {
+	if consumed := calc.ScaleUp(total, float64(from.ratios)); !calc.Less(total, consumed, current) {
 		current = consumed.Add(calc.Unit)
 	}
-	held, among := l.in[p].countedUsed.Add(calc.Unit), l.countedWeights
+	held := from.held.Add(calc.Unit)
 	if m == allUsers {
-		held, among = current, l.knownWeights
+		held = current
 	}
-	due := calc.Greater(total, calc.DivideUp(held, among), calc.Percent(current, q.MinUserPercent))
+	due := calc.Greater(total, calc.DivideUp(held, from.among), calc.Percent(current, q.MinUserPercent))
 	if m == borrowing {
 		return calc.Up(calc.Lesser(total, due, total))
 	}
 	return calc.Up(calc.Lesser(total, due, q.in[p].userCap))
+}
+
+// isSurelyWithinLimit reports whether a user is within the cap and within either term of computeLimit's due, whichever is greater.
+// Where the partition is not the whole cluster, the two would not be compared on one basis.
+func (s *scheduler) isSurelyWithinLimit(q *queue, u *user, p engine.PartitionID, m mode) bool {
+	calc, stored, used, in := &s.calc, q.readLimit(p, m), u.in[p].used, &q.in[p]
+	if stored.known || u.weight != 1 || m != plain || s.totals[p] != s.total || s.total.Memory == 0 || !calc.Fits(used, in.userCap) || s.cluster.SkipNothing {
+		return false
+	}
+	return (q.MinUserPercent == 100 && calc.Fits(used, in.floor)) || calc.Fits(used, calc.DivideUp(stored.held.Add(calc.Unit), stored.among))
 }
 
 // setFloorAndCap follows a change in a queue's guarantee or maximum.
@@ -66,7 +87,7 @@ func (s *scheduler) readLimits(a *app) {
 	}
 	for p := range a.in {
 		if a.in[p].asked {
-			s.baseLimit(a.queue, engine.PartitionID(p), plain)
+			a.queue.readLimit(engine.PartitionID(p), plain)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"clusterreplay/engine"
 	"clusterreplay/policies/capacity/monitor"
+	"clusterreplay/policies/internal/ranking"
 	"clusterreplay/resource"
 )
 
@@ -14,14 +15,14 @@ type view struct{ *scheduler }
 func (v view) Holders(leaf *monitor.Queue) iter.Seq[*engine.App] {
 	return func(yield func(*engine.App) bool) {
 		order := &v.walks.victims
-		order.entries, order.loose = order.entries[:0], true
+		order.clear()
 		for _, a := range queueOf(leaf.Engine).leaf.holders.apps {
 			if a.state == active {
-				order.push(entry{rank: rank{^a.rank.major, ^a.rank.minor}, spot: &a.in[0].spot})
+				order.add(ranking.Entry{Key: rank{^a.rank.major, ^a.rank.minor}.key(), Member: a.slot}, len(v.members.apps))
 			}
 		}
-		for len(order.entries) > 0 && yield(order.entries[0].spot.app.engine) {
-			order.remove(0)
+		for more := true; more && !order.IsEmpty(); {
+			more = yield(v.members.apps[order.take()].engine)
 		}
 	}
 }

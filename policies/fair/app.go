@@ -39,21 +39,22 @@ type app struct {
 	weight      float32
 	lastPick    int32 // from 1, in the search of the node at hand
 
-	key         ranking.Key // its rank when it was last seated; Low is always its age: by start time, then submission
-	alarms      [alarms]uint64
+	key         ranking.Key     // its rank when it was last seated; Low is always its age: by start time, then submission
 	fairStarve  resource.Vector // stays as it is until the next check, as does minStarve
+	alarms      [alarms]uint32
+	tiesWithAll bool // its rank does
+
 	least       resource.Vector // no ask of its own has been smaller, in any type
 	earmarkedOn []engine.NodeID
-
+	reservedOn  []engine.NodeID // and some nodes that no longer are
 	donor
-	reservedOn []engine.NodeID
+	reservations int32
+	admitted     uint32 // its place among those that became runnable
 
-	most        resource.Vector // no ask of its own has been larger
-	minStarve   resource.Vector
-	ownShare    resource.Vector
-	amSize      resource.Vector
-	tiesWithAll bool  // its rank does
-	admitted    int64 // its place among those that became runnable
+	most      resource.Vector // no ask of its own has been larger
+	minStarve resource.Vector
+	ownShare  resource.Vector
+	amSize    resource.Vector
 }
 
 func appOf(a *engine.App) *app { return a.Data.(*app) }
@@ -116,7 +117,7 @@ func (s *scheduler) moveApp(a *app) {
 	}
 	s.usageChanged(a)
 	s.reviewEarmarks(a)
-	for _, id := range a.reservedOn {
+	for id := range s.reservedBy(a) {
 		s.claimed.Add(id)
 		s.noteMaximum(id)
 	}

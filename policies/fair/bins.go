@@ -34,7 +34,7 @@ func (q *queue) leafWishes() (wishes wish) {
 // firstBin returns the bin of the first application with one of these wishes, or nil.
 func (q *queue) firstBin(wishes wish) (first *bin) {
 	for _, b := range q.bins {
-		if b.wish&wishes != 0 && !b.barred && !b.IsEmpty() && (first == nil || b.First().Before(&first.First().Key)) {
+		if b.wish&wishes != 0 && !b.barred && !b.IsEmpty() && (first == nil || b.First().Before(first.First().Key)) {
 			first = b
 		}
 	}
@@ -148,7 +148,7 @@ func (s *scheduler) isEager(a *app, most resource.Vector) bool {
 	if a.located && s.isCountingOffers(a) {
 		return true
 	}
-	if !s.isWorthReserving(a.leaf, most) || (len(a.reservedOn) >= s.reservationLimit && !a.located) {
+	if !s.isWorthReserving(a.leaf, most) || (a.reservations >= s.reservationLimit && !a.located) {
 		return false
 	}
 	short := s.isShort(a)
@@ -160,7 +160,7 @@ func (s *scheduler) isEager(a *app, most resource.Vector) bool {
 
 // stirContent reconsiders the applications that a rise in their leaf's share may have made short.
 func (s *scheduler) stirContent(q *queue) {
-	for a := range s.ringing(q, couldReserve, rising(q.appLevel)) {
+	for _, a := range s.ringing(q, couldReserve, rising(q.appLevel)) {
 		s.appMoved(a)
 	}
 }

@@ -81,7 +81,7 @@ func (s *scheduler) startCooling(q *queue, c *cohort) {
 func (c *cohort) addDormant(a *app) {
 	if c.dormant.IsEmpty() {
 		c.last, c.leastMemory = a.key, a.least.Memory
-	} else if c.leastMemory = min(c.leastMemory, a.least.Memory); c.last.Before(&a.key) {
+	} else if c.leastMemory = min(c.leastMemory, a.least.Memory); c.last.Before(a.key) {
 		c.last = a.key
 	}
 	a.cohort, a.dormant = c, true
@@ -115,7 +115,7 @@ func (s *scheduler) endCooling() {
 		}
 		s.coming = append(s.coming, c.awake...)
 	}
-	s.prefetchCooled(s.coming)
+	s.prefetchApps(s.coming)
 	for ; s.nextCooled() <= s.cluster.Now; s.cooled++ {
 		c := s.cohorts[s.cooled]
 		for _, a := range c.awake {
@@ -149,11 +149,11 @@ func (s *scheduler) rouseOverdue(q *queue, gap resource.Vector) {
 
 // recheckDormant starts another wait for the overdue that the walk has passed: those before the candidate at which it stopped.
 func (s *scheduler) recheckDormant(q *queue) {
-	passed := func(k *ranking.Key) bool { return q.candidates.IsEmpty() || k.Before(&q.candidates.First().Key) }
+	passed := func(k ranking.Key) bool { return q.candidates.IsEmpty() || k.Before(q.candidates.First().Key) }
 	kept := q.overdue[:0]
 	q.joining = nil
 	for _, c := range q.overdue {
-		if !c.dormant.IsEmpty() && passed(&c.last) {
+		if !c.dormant.IsEmpty() && passed(c.last) {
 			if q.joining == nil {
 				s.startCooling(q, c)
 				continue
@@ -162,7 +162,7 @@ func (s *scheduler) recheckDormant(q *queue) {
 				c = s.takeOver(q, c)
 			}
 		}
-		for !c.dormant.IsEmpty() && (!c.overdue || passed(&c.dormant.First().Key)) {
+		for !c.dormant.IsEmpty() && (!c.overdue || passed(c.dormant.First().Key)) {
 			a := s.apps.first(&c.dormant)
 			c.dormant.Remove(a.slot)
 			s.cohortOf(q).addDormant(a)

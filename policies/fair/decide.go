@@ -53,7 +53,7 @@ func (b builder) decide(from *snapshot.Snapshot) (*snapshot.Decision, error) {
 		}
 		d.stage.EndRound(d.round)
 		for _, member := range d.stage.Apps {
-			d.round.Apps[member.Job.Spec.Name].Reserved = len(appOf(member).reservedOn)
+			d.round.Apps[member.Job.Spec.Name].Reserved = int(appOf(member).reservations)
 		}
 	}
 	d.stage.Decision.Notes = append(d.stage.Decision.Notes, d.preemptionAdvice()...)

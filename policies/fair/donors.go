@@ -30,11 +30,11 @@ func product(a, b resource.Vector) resource.Vector {
 
 // donor is an application as a source of victims.
 type donor struct {
-	holdings []holding       // its containers that are neither marked nor being saved
-	smallest resource.Vector // no container but the ApplicationMaster has been smaller, in any type
+	holdings []holding // its containers that are neither marked nor being saved, with gaps
+	listed   int32     // how many they are
+	wasted   int32     // containers walked since it was last reconsidered
 	marked   resource.Vector
-	listed   int32 // of holdings, those that are no gaps
-	wasted   int32 // containers walked since it was last reconsidered
+	smallest resource.Vector // no container but the ApplicationMaster has been smaller, in any type
 }
 
 // countSpare adds to a container's node what the offering covers of an amount, which is negative to take it out.
@@ -73,14 +73,15 @@ func (s *scheduler) offerHoldings(a *app, was, now offering) {
 	if len(a.holdings) > 4*int(a.listed) {
 		s.makeRoomToList(a, 0)
 	}
+	states, spare := s.states, s.spare
 	for _, h := range a.holdings {
-		if state := &s.states[h.slot]; h.slot == 0 {
-			continue
-		} else if uniform && *state&isAM == 0 {
-			if *state, s.spare[h.node] = offered, s.spare[h.node].Add(each); raised {
+		switch {
+		case h.slot == 0:
+		case uniform && (!a.hasAM || states[h.slot]&isAM == 0):
+			if states[h.slot], spare[h.node] = offered, spare[h.node].Add(each); raised {
 				s.barren.restore(h.node)
 			}
-		} else {
+		default:
 			s.offerHolding(s.cluster.Container(h.slot), was, now)
 		}
 	}
@@ -147,7 +148,7 @@ func (s *scheduler) offer(a *app, offers offering, more float64) {
 
 // stirKeepers assesses the applications that a fall in their leaf's share may have made donors.
 func (s *scheduler) stirKeepers(q *queue) {
-	for a := range s.ringing(q, couldGive, falling(q.appLevel)) {
+	for _, a := range s.ringing(q, couldGive, falling(q.appLevel)) {
 		s.assess(a)
 	}
 }

@@ -29,7 +29,9 @@ func (s *scheduler) addEarmark(on *engine.Node, a *app, amount resource.Vector) 
 	}
 	s.earmarksMade++
 	l := n.laneOf(a)
-	l.earmarks, n.earmarkers = append(l.earmarks, earmark{a, amount, s.earmarksMade}), n.earmarkers|a.bit()
+	l.earmarks, n.earmarkers = append(l.earmarks, earmark{}), n.earmarkers|a.bit()
+	e := &l.earmarks[len(l.earmarks)-1]
+	e.app, e.amount, e.serial = a, amount, s.earmarksMade
 	a.earmarks, a.earmarkedOn = a.earmarks+1, append(a.earmarkedOn, on.ID)
 	s.reviewEarmarks(a)
 	s.watchEarmark(on.ID, a)
@@ -78,7 +80,7 @@ func (s *scheduler) reviewEarmarks(a *app) {
 
 // stirClaimants reviews the applications that a fall in their leaf's share may have left no longer short.
 func (s *scheduler) stirClaimants(q *queue) {
-	for a := range s.ringing(q, wouldLapse, falling(q.appLevel)) {
+	for _, a := range s.ringing(q, wouldLapse, falling(q.appLevel)) {
 		s.reviewEarmarks(a)
 	}
 }
@@ -129,14 +131,14 @@ func (s *scheduler) serveEarmarks(n *engine.Node) {
 		s.dropEarmarks(n.ID, false)
 	}
 	for next := s.nextEarmark(n, 0); next != nil; {
-		e := *next
-		for rest := e.amount; !rest.IsZero(); {
+		a, serial := next.app, next.serial
+		for rest := next.amount; !rest.IsZero(); {
 			free := n.Free
-			if s.offerToApp(e.app, n) != wasGranted {
+			if s.offerToApp(a, n) != wasGranted {
 				break
 			}
 			rest = rest.SubFloor(free.Sub(n.Free))
 		}
-		next = s.nextEarmark(n, e.serial)
+		next = s.nextEarmark(n, serial)
 	}
 }

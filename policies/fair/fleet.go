@@ -31,7 +31,7 @@ type fleet struct {
 	// divisors are the basis, with infinity for 0 so that such a type counts for nothing.
 	divisors          [resource.NumTypes]float64
 	smallest, biggest resource.Vector // of the nodes' totals, type by type
-	reservationLimit  int             // for one application, in the whole cluster
+	reservationLimit  int32           // for one application, in the whole cluster
 	racks             map[string]int  // the number of nodes in each, once needed
 }
 
@@ -91,8 +91,8 @@ func (s *scheduler) roomGrew(n *engine.Node) {
 }
 
 // reservableOf multiplies in float32, as FSAppAttempt.reservationExceedsThreshold does: 20 × 0.05 allows 1, not 2.
-func (s *scheduler) reservableOf(nodes int) int {
-	return int(resource.Trunc(math.Ceil(float64(float32(float32(nodes) * s.reservableNodes)))))
+func (s *scheduler) reservableOf(nodes int) int32 {
+	return int32(max(min(resource.Trunc(math.Ceil(float64(float32(float32(nodes)*s.reservableNodes)))), math.MaxInt32), 0))
 }
 
 func (s *scheduler) nodesInRack(rack string) int {

@@ -80,15 +80,15 @@ func (s *scheduler) isWorthReserving(q *queue, size resource.Vector) bool {
 
 func (s *scheduler) hasReservationsLeft(a *app, n *engine.Node, at engine.Locality) bool {
 	if at != engine.OnRack {
-		return at == engine.OnHost || len(a.reservedOn) < s.reservationLimit
+		return at == engine.OnHost || a.reservations < s.reservationLimit
 	}
 	nodes := s.nodesInRack(n.Rack)
 	limit := s.reservableOf(nodes)
-	if len(a.reservedOn) < limit || nodes == s.cluster.Present {
-		return len(a.reservedOn) < limit
+	if a.reservations < limit || nodes == s.cluster.Present {
+		return a.reservations < limit
 	}
-	inRack := 0
-	for _, id := range a.reservedOn {
+	inRack := int32(0)
+	for id := range s.reservedBy(a) {
 		if s.cluster.Nodes[id].Rack == n.Rack {
 			inRack++
 		}

@@ -26,11 +26,11 @@ func (s *scheduler) NextNode(from engine.NodeID) (next engine.NodeID, idleUntil 
 			word &= s.useless.mayPass(i, s.root.wishes)
 		}
 		for word |= (s.claimed[i] | s.doubtful[i]) & ahead; word != 0 && s.isLinedUp(); word &= word - 1 {
-			n := s.cluster.Nodes[nodeset.First(i, word)]
-			if s.isDue(n) {
-				return n.ID, 0
+			id := nodeset.First(i, word)
+			if s.isDue(id) {
+				return id, 0
 			}
-			ahead = nodeset.From(n.ID) << 1
+			ahead = nodeset.From(id) << 1
 		}
 		if s.isLinedUp() {
 			i, ahead = i+1, ^uint64(0)
@@ -42,34 +42,35 @@ func (s *scheduler) NextNode(from engine.NodeID) (next engine.NodeID, idleUntil 
 	return engine.NoNode, engine.Never
 }
 
-func (s *scheduler) isDue(n *engine.Node) bool {
-	s.doubtful.Remove(n.ID)
-	state := &s.nodes[n.ID]
+func (s *scheduler) isDue(id engine.NodeID) bool {
+	s.doubtful.Remove(id)
+	n, state := s.cluster.Nodes[id], &s.nodes[id]
 	switch {
 	case !state.live:
-		s.claimed.Remove(n.ID)
+		s.claimed.Remove(id)
 		return false
-	case s.claimed.Has(n.ID):
+	case s.claimed.Has(id):
 		return true
 	case state.holder == nil:
 	case state.reserved.Ask.Count > 0:
 		return false
 	default:
-		if s.unreserve(n.ID, state); !s.isLinedUp() {
+		if s.unreserve(id, state); !s.isLinedUp() {
 			return true
 		}
 	}
-	if s.reserveIfFull(n, state) {
+	switch {
+	case s.reserveIfFull(id, n, state):
 		if state.reserved.IsAM {
-			s.claimed.Add(n.ID)
+			s.claimed.Add(id)
 		}
 		return false
-	}
-	if s.answered(n, s.root.wishes) == 0 {
-		s.useless.fail(n.ID, s.root.wishes)
+	case s.root.wishes&s.everywhere != 0 || s.answered(n, s.root.wishes) != 0:
+		return true
+	default:
+		s.useless.fail(int(id>>6), 1<<(id&63), s.root.wishes)
 		return false
 	}
-	return true
 }
 
 // staysClaimed reports whether a node's earmarks or reservation must be looked at again at its next heartbeat,

@@ -94,8 +94,8 @@ func (s *scheduler) askChanged(a *app, ask *engine.Ask) {
 	s.appMoved(a)
 	least, located := a.least, a.located
 	a.least, a.most = a.least.Min(ask.Size), a.most.Max(ask.Size)
-	for _, place := range ask.Places {
-		a.least, a.most = a.least.Min(place.Size), a.most.Max(place.Size)
+	for i := range ask.Places {
+		a.least, a.most = a.least.Min(ask.Places[i].Size), a.most.Max(ask.Places[i].Size)
 	}
 	if ask.Data == nil && (ask.Strict || ask.NamesHosts()) {
 		ask.Data, a.located = &patience{}, true

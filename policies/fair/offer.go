@@ -19,7 +19,7 @@ const (
 // Members with no wish that the node answers would decline, and are not asked.
 func (s *scheduler) offerToRoot(n *engine.Node) outcome {
 	s.lineUp()
-	if s.reserveIfFull(n, &s.nodes[n.ID]) {
+	if s.reserveIfFull(n.ID, n, &s.nodes[n.ID]) {
 		return wasReserved
 	}
 	if wishes := s.answered(n, s.root.wishes); wishes != 0 {

@@ -37,7 +37,7 @@ func (s *scheduler) roomOn(n *engine.Node) resource.Vector {
 // A failure is final if more marks elsewhere cannot undo it. They could, by putting a container out of reach
 // whose pick has kept one of another shape from being picked, or an ApplicationMaster on a node that has room.
 func (s *scheduler) pickOn(n *engine.Node, q quarry) (found, final bool) {
-	trial, size, room := &s.trial, q.size, s.roomOn(n)
+	trial, size, room := s.trial, q.size, s.roomOn(n)
 	trial.node, trial.picks, trial.ams = n, trial.picks[:0], 0
 	final = s.steps.VictimOrder == nil
 	candidates := s.candidatesOn(n)
@@ -55,7 +55,7 @@ func (s *scheduler) pickOn(n *engine.Node, q quarry) (found, final bool) {
 		amount := s.amountFrom(k, size, room)
 		switch picked := trial.pickedFrom(a); {
 		case s.mayLose(a, k, amount, picked):
-			trial.add(pick{k, amount, picked.Add(amount)})
+			trial.add(k, amount, picked.Add(amount))
 			a.lastPick, room = int32(len(trial.picks)), room.Add(amount)
 		case !picked.IsZero():
 			final = final && a.alike && !k.IsAM && s.cluster.Eviction.Mode == engine.Kill
@@ -69,8 +69,8 @@ func (s *scheduler) pickOn(n *engine.Node, q quarry) (found, final bool) {
 		}
 		found = size.Fits(room)
 	}
-	for _, p := range trial.picks {
-		s.ownerOf(p.container.Slot).lastPick = 0
+	for i := range trial.picks {
+		s.ownerOf(trial.picks[i].container.Slot).lastPick = 0
 	}
 	return found, final || len(trial.picks) == 0
 }
@@ -82,8 +82,10 @@ func (c *choice) pickedFrom(a *app) resource.Vector {
 	return c.picks[a.lastPick-1].fromApp
 }
 
-func (c *choice) add(p pick) {
-	if c.picks = append(c.picks, p); p.container.IsAM {
+func (c *choice) add(k *engine.Container, amount, fromApp resource.Vector) {
+	c.picks = append(c.picks, pick{})
+	p := &c.picks[len(c.picks)-1]
+	if p.container, p.amount, p.fromApp = k, amount, fromApp; k.IsAM {
 		c.ams++
 	}
 }

@@ -55,7 +55,7 @@ func (s *scheduler) leastStarvedFirst() []ranking.Entry {
 		}
 	}
 	s.prefetchAsks(s.coming)
-	slices.SortFunc(s.turns, func(a, b ranking.Entry) int { return a.Compare(&b.Key) })
+	slices.SortFunc(s.turns, func(a, b ranking.Entry) int { return a.Compare(b.Key) })
 	return s.turns
 }
 

@@ -20,13 +20,13 @@ func (s *scheduler) Anticipate(ending []*engine.Container) {
 	var sum int64
 	for _, k := range ending {
 		a, n := s.ownerOf(k.Slot), &s.nodes[k.Node.ID]
-		sum += int64(a.slot) + a.used.Memory + int64(a.listed) + a.marked.GPUs + int64(n.earmarkers) + n.useful.Memory
+		sum += int64(a.slot) + a.used.Memory + int64(a.listed) + int64(n.earmarkers) + n.useful.Memory
 	}
 	s.sum = sum
 }
 
-// prefetchCooled is for applications whose check has come.
-func (s *scheduler) prefetchCooled(apps []*app) {
+// prefetchApps reads all that a check or an offer reads of their own.
+func (s *scheduler) prefetchApps(apps []*app) {
 	var sum int64
 	for _, a := range apps {
 		sum += int64(a.slot) + a.used.Memory + int64(a.key.High) + a.least.Memory
@@ -39,12 +39,7 @@ func (s *scheduler) prefetchAsks(apps []*app) {
 	var sum int64
 	for _, a := range apps {
 		if !a.gone {
-			sum += a.Pending.Memory + int64(len(a.Live)) + int64(a.Attempt)
-		}
-	}
-	for _, a := range apps {
-		if !a.gone && len(a.Live) > 0 {
-			sum += a.Live[0].Size.Memory + int64(len(a.Live[0].Places))
+			sum += a.Prefetch()
 		}
 	}
 	s.sum = sum
@@ -75,7 +70,7 @@ func (s *scheduler) prefetchClaimed(word int) {
 			}
 		}
 	}
-	s.prefetchCooled(s.coming)
+	s.prefetchApps(s.coming)
 	s.prefetchAsks(s.coming)
 	s.sum += sum
 }

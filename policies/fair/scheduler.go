@@ -20,7 +20,7 @@ type scheduler struct {
 	root     *queue
 	queues   []*queue // by ID
 	limiter  *runnable.Limiter
-	admitted int64       // applications that have become runnable
+	admitted uint32      // applications that have become runnable
 	starts   uint64      // distinct times at which applications have started
 	started  engine.Time // the last of those
 
@@ -28,6 +28,7 @@ type scheduler struct {
 	containers
 	fleet
 	reservations
+	reserver reserver
 	wishes
 	lineup
 	updates
@@ -60,6 +61,7 @@ func newScheduler(c *engine.Cluster, from *settings.Settings) (*scheduler, error
 		return nil, err
 	}
 	s := &scheduler{cluster: c, site: readSite(from), file: file}
+	s.best, s.trial = new(choice), new(choice)
 	s.wake, s.mostNodes = engine.Never, c.MostNodes()
 	s.limiter = runnable.New(c, runnable.Rules{
 		QueueLimit: func(q *engine.Queue) int { return queueOf(q).conf.MaxRunning },

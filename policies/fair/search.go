@@ -14,7 +14,7 @@ type search struct {
 	// What each node's containers could give at most; see donors.go.
 	spare, spareAMs []resource.Vector
 
-	best, trial choice
+	best, trial *choice
 	shortfalls  []shortfall
 	candidates  []engine.Slot
 }
@@ -65,17 +65,15 @@ func (s *scheduler) nextPromising(h *hunt, from, last engine.NodeID) engine.Node
 	if s.cluster.SkipNothing && from <= last {
 		return from
 	}
-	fromStart := from <= h.start
+	next, fromStart := last+1, from <= h.start
 	from = max(from, h.start)
-	next := last + 1
-	for i, ahead := int(from>>6), nodeset.From(from); i <= int(last>>6) && next > last; i, ahead = i+1, ^uint64(0) {
-		for word := ahead & s.barren.mayPass(i, 1<<h.test) &^ h.failed[i]; word != 0; word &= word - 1 {
-			id := nodeset.First(i, word)
-			if id > last || s.isPromising(h, id) {
-				next = min(id, next)
-				break
-			}
-			s.barren.fail(id, 1<<h.test)
+	for i, ahead := int(from>>6), nodeset.From(from); i <= int(last>>6); i, ahead = i+1, ^uint64(0) {
+		if i == int(last>>6) {
+			ahead &^= nodeset.From(last) << 1
+		}
+		if word := s.fromFirstPromising(h, i, ahead&s.barren.mayPass(i, 1<<h.test)&^h.failed[i]); word != 0 {
+			next = nodeset.First(i, word)
+			break
 		}
 	}
 	if fromStart {
@@ -87,17 +85,24 @@ func (s *scheduler) nextPromising(h *hunt, from, last engine.NodeID) engine.Node
 	return next
 }
 
-func (s *scheduler) isPromising(h *hunt, id engine.NodeID) bool {
-	missing, n := h.size.Sub(s.spare[id]), s.cluster.Nodes[id]
-	if h.withAMs {
-		missing = missing.Sub(s.spareAMs[id])
+// fromFirstPromising takes nodes off the front of a word until one could make room, and notes that they are barren.
+func (s *scheduler) fromFirstPromising(h *hunt, i int, word uint64) uint64 {
+	rest, nodes, spare := word, s.cluster.Nodes, s.spare
+	for ; rest != 0; rest &= rest - 1 {
+		id := nodeset.First(i, rest)
+		missing, n := h.size.Sub(spare[id]), nodes[id]
+		if h.withAMs {
+			missing = missing.Sub(s.spareAMs[id])
+		}
+		if missing.Fits(n.Free.SubFloor(resource.Vector{})) {
+			if missing.Fits(s.roomOn(n)) {
+				break
+			}
+			s.nodes[id].hindered = true
+		}
 	}
-	if !missing.Fits(n.Free.SubFloor(resource.Vector{})) {
-		return false
-	}
-	promising := missing.Fits(s.roomOn(n))
-	s.nodes[id].hindered = s.nodes[id].hindered || !promising
-	return promising
+	s.barren.fail(i, word&^rest, 1<<h.test)
+	return rest
 }
 
 // unhinder follows the end of a reservation or earmark.

@@ -22,8 +22,10 @@ func (s *scheduler) shortfallsOf(a *app, list []shortfall) []shortfall {
 	take := func(place *engine.Place, size resource.Vector, count int, strict bool) {
 		if fit := containersIn(rest.Memory, size.Memory); fit > 0 && !rest.IsZero() {
 			cutShort := fit < int64(count) // Hadoop's copy of the ask loses its relaxLocality
-			lack := shortfall{place, size, min(fit, int64(count)), !strict || cutShort}
-			list, rest = append(list, lack), rest.SubFloor(size.Times(lack.count))
+			list = append(list, shortfall{})
+			lack := &list[len(list)-1]
+			lack.place, lack.size, lack.count, lack.relaxed = place, size, min(fit, int64(count)), !strict || cutShort
+			rest = rest.SubFloor(size.Times(lack.count))
 		}
 	}
 	asks := a.Live
@@ -39,7 +41,7 @@ func (s *scheduler) shortfallsOf(a *app, list []shortfall) []shortfall {
 				take(p, p.Size, p.Count, p.Strict)
 			}
 		}
-		if ask.Count > 0 && !s.overlaps(ask.Places, nil, ask.Size) {
+		if ask.Count > 0 && (len(ask.Places) == 0 || !s.overlaps(ask.Places, nil, ask.Size)) {
 			take(nil, ask.Size, ask.Count, ask.Strict)
 		}
 	}

@@ -23,11 +23,11 @@ func (s *sieve) grow(nodes int) {
 	}
 }
 
-// fail takes one bit for each test.
-func (s *sieve) fail(n engine.NodeID, tests uint64) {
+// fail takes some nodes of one word, and one bit for each test.
+func (s *sieve) fail(word int, nodes, tests uint64) {
 	s.used |= tests
-	for failed := &s.failed[n>>6]; tests != 0; tests &= tests - 1 {
-		failed[bits.TrailingZeros64(tests)%sieveTests] |= 1 << (n & 63)
+	for failed := &s.failed[word]; tests != 0; tests &= tests - 1 {
+		failed[bits.TrailingZeros64(tests)%sieveTests] |= nodes
 	}
 }
 

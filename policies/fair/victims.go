@@ -34,13 +34,12 @@ func (s *scheduler) makeRoomFor(a *app) {
 
 // chooseVictims is getBestPreemptableContainers. It leaves the nodes that were asked for only to spare ApplicationMasters.
 func (s *scheduler) chooseVictims(lack *shortfall) *choice {
-	best := &s.best
-	best.node, best.picks, best.ams = nil, best.picks[:0], math.MaxInt
+	s.best.node, s.best.picks, s.best.ams = nil, s.best.picks[:0], math.MaxInt
 	s.searchNodes(lack.size, lack.place, true)
-	if lack.place != nil && lack.relaxed && best.node != nil {
+	if lack.place != nil && lack.relaxed && s.best.node != nil {
 		s.searchNodes(lack.size, lack.place, false)
 	}
-	return best
+	return s.best
 }
 
 // searchNodes improves s.best with the first node, in table order, that costs the fewest ApplicationMasters,
@@ -74,21 +73,22 @@ func (s *scheduler) searchNodes(size resource.Vector, place *engine.Place, insid
 func (s *scheduler) mark(chosen *choice, starved *app, why engine.Why) {
 	c := s.cluster
 	var total resource.Vector
-	for i, first := range chosen.picks {
-		if first.container.Doomed {
+	for i := range chosen.picks {
+		first := chosen.picks[i].container
+		if first.Doomed {
 			continue // with an earlier one of its application
 		}
-		for _, p := range chosen.picks[i:] {
-			if k := p.container; k.App == first.container.App {
-				why.Amount, total = p.amount, total.Add(p.amount)
+		for j := i; j < len(chosen.picks); j++ {
+			if k, amount := chosen.picks[j].container, chosen.picks[j].amount; k.App == first.App {
+				why.Amount, total = amount, total.Add(amount)
 				c.Warn(k, why)
 				c.EvictAt(k, c.Now+s.killWait, why)
-				s.setMark(s.ownerOf(k.Slot), k, p.amount)
+				s.setMark(s.ownerOf(k.Slot), k, amount)
 			}
 		}
 	}
-	for _, p := range chosen.picks {
-		s.reconsider(s.ownerOf(p.container.Slot), len(chosen.node.Running))
+	for i := range chosen.picks {
+		s.reconsider(s.ownerOf(chosen.picks[i].container.Slot), len(chosen.node.Running))
 	}
 	s.addEarmark(chosen.node, starved, total)
 }

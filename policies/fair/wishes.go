@@ -62,10 +62,10 @@ func (s *scheduler) answered(n *engine.Node, wanted wish) (answered wish) {
 	return answered
 }
 
-// leastOf returns a size that is no greater, in any type, than that of any of these classes.
-func (s *scheduler) leastOf(classes wish) resource.Vector {
+// leastOf returns a size that is no greater, in any type, than that of any of these wishes.
+func (s *scheduler) leastOf(wishes wish) resource.Vector {
 	least := resource.Unlimited
-	for ; classes != 0; classes &= classes - 1 {
+	for classes := (wishes | wishes>>eagerShift) & (wishToResume - 1); classes != 0; classes &= classes - 1 {
 		least = least.Min(s.classes[bits.TrailingZeros64(classes)].floor)
 	}
 	return least
@@ -113,7 +113,7 @@ func (s *scheduler) classOf(size resource.Vector) int8 {
 	default:
 		s.classes[class].shared = false
 	}
-	s.classes[class].floor, s.reserver.fitting = size, 0
+	s.classes[class].floor, s.reserver.wishes, s.reserver.least = size, 0, resource.Unlimited
 	s.noteReach(class)
 	s.unbar(func(b *bin) bool { return b.class == class })
 	s.useless.forget(int(class))

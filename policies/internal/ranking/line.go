@@ -11,7 +11,7 @@ import (
 type Key struct{ High, Middle, Low uint64 }
 
 // precedes returns 1 if k is the smaller, and otherwise 0.
-func (k *Key) precedes(other *Key) int {
+func (k Key) precedes(other Key) int {
 	_, borrow := bits.Sub64(k.Low, other.Low, 0)
 	_, borrow = bits.Sub64(k.Middle, other.Middle, borrow)
 	_, borrow = bits.Sub64(k.High, other.High, borrow)
@@ -19,10 +19,10 @@ func (k *Key) precedes(other *Key) int {
 }
 
 // Before reports whether k is the smaller.
-func (k *Key) Before(other *Key) bool { return k.precedes(other) != 0 }
+func (k Key) Before(other Key) bool { return k.precedes(other) != 0 }
 
 // Compare is for slices.SortFunc.
-func (k *Key) Compare(other *Key) int { return other.precedes(k) - k.precedes(other) }
+func (k Key) Compare(other Key) int { return other.precedes(k) - k.precedes(other) }
 
 // Entry is a member of a Line. Members are small numbers.
 type Entry struct {
@@ -61,6 +61,9 @@ type Line struct {
 // NewLine returns an empty Line.
 func NewLine(places *Places) Line { return Line{places: places} }
 
+// Use gives an empty Line, such as the zero one, its Places.
+func (l *Line) Use(places *Places) { l.places = places }
+
 // Len returns the number of members.
 func (l *Line) Len() int { return int(l.count) }
 
@@ -75,7 +78,7 @@ func (l *Line) First() *Entry {
 	if len(l.queue) == 0 {
 		return &l.heap[0]
 	}
-	if head := &l.queue[l.head]; len(l.heap) == 0 || head.Before(&l.heap[0].Key) {
+	if head := &l.queue[l.head]; len(l.heap) == 0 || head.Before(l.heap[0].Key) {
 		return head
 	}
 	return &l.heap[0]
@@ -85,7 +88,7 @@ func (l *Line) First() *Entry {
 func (l *Line) Put(member int32, key Key) {
 	switch at := l.places.at[member]; {
 	case at > 0:
-		l.settle(int(at-1), &Entry{key, member})
+		l.settle(int(at-1), member, key)
 		return
 	case at < 0:
 		if l.queue[^at].Key == key {
@@ -96,12 +99,12 @@ func (l *Line) Put(member int32, key Key) {
 		l.count++
 	}
 	l.heap = append(l.heap, Entry{})
-	l.raise(len(l.heap)-1, &Entry{key, member})
+	l.settle(len(l.heap)-1, member, key)
 }
 
 // Enqueue is Put for a member that is likely to keep its key, and to come after the others that were enqueued.
 func (l *Line) Enqueue(member int32, key Key) {
-	if n := len(l.queue); l.places.at[member] != 0 || (n > 0 && key.Before(&l.queue[n-1].Key)) {
+	if n := len(l.queue); l.places.at[member] != 0 || (n > 0 && key.Before(l.queue[n-1].Key)) {
 		l.Put(member, key)
 		return
 	}
@@ -126,7 +129,7 @@ func (l *Line) remove(member int32) {
 	end := len(l.heap) - 1
 	last := l.heap[end]
 	if l.heap = l.heap[:end]; int(at) <= end {
-		l.settle(int(at-1), &last)
+		l.settle(int(at-1), last.Member, last.Key)
 	}
 }
 
@@ -181,30 +184,71 @@ func (l *Line) closeGaps() {
 	l.queue, l.head = kept, 0
 }
 
-// settle puts an entry in the heap's hole at i, or as far above or below it as its key demands.
-func (l *Line) settle(i int, e *Entry) {
-	heap, at := l.heap, l.places.at
-	for child := 2*i + 1; child < len(heap); i, child = child, 2*child+1 {
-		if child+1 < len(heap) {
-			child += heap[child+1].precedes(&heap[child].Key)
+// arity makes the heap shallow, since each level is another miss of the cache.
+const arity = 4
+
+// settle puts a member in the heap's hole at i, or as far above or below it as its key demands.
+func (l *Line) settle(i int, member int32, key Key) {
+	heap, at, start := l.heap, l.places.at, i
+	for first := arity*i + 1; first < len(heap); first = arity*i + 1 {
+		least := first
+		if first+arity <= len(heap) {
+			four := (*[arity]Entry)(heap[first:])
+			a, b := four[1].precedes(four[0].Key)&1, 2+four[3].precedes(four[2].Key)&1
+			least += a + (b-a)&-four[b].precedes(four[a].Key)
+		} else {
+			for other := first + 1; other < len(heap); other++ {
+				least += (other - least) & -heap[other].precedes(heap[least].Key)
+			}
 		}
-		next := &heap[child]
-		if !next.Before(&e.Key) {
+		next := &heap[least]
+		if !next.Before(key) {
 			break
 		}
-		heap[i], at[next.Member] = *next, int32(i+1)
+		heap[i], at[next.Member], i = *next, int32(i+1), least
 	}
-	l.raise(i, e)
+	for i <= start && i > 0 && key.Before(heap[(i-1)/arity].Key) {
+		parent := &heap[(i-1)/arity]
+		heap[i], at[parent.Member], i = *parent, int32(i+1), (i-1)/arity
+	}
+	heap[i].Key, heap[i].Member, at[member] = key, member, int32(i+1)
 }
 
-func (l *Line) raise(i int, e *Entry) {
-	heap, at := l.heap, l.places.at
-	for ; i > 0; i = (i - 1) >> 1 {
-		parent := &heap[(i-1)>>1]
-		if !e.Before(&parent.Key) {
-			break
+// Behind yields the entries that come directly behind a member: all others that do are behind one of these. So a walk
+// that starts with First, and always takes the least of the entries that it has been given, goes through the line in order.
+func (l *Line) Behind(member int32) iter.Seq[*Entry] {
+	return func(yield func(*Entry) bool) {
+		inHeap, inQueue := l.behind(member)
+		for i := 0; i < len(inHeap) || inQueue != nil; i++ {
+			next := inQueue
+			if i < len(inHeap) {
+				next = &inHeap[i]
+			} else {
+				inQueue = nil
+			}
+			if !yield(next) {
+				return
+			}
 		}
-		heap[i], at[parent.Member] = *parent, int32(i+1)
 	}
-	heap[i], at[e.Member] = *e, int32(i+1)
+}
+
+func (l *Line) behind(member int32) (inHeap []Entry, inQueue *Entry) {
+	at := l.places.at[member]
+	if at > 0 {
+		if at == 1 && len(l.queue) > 0 && l.First().Member == member {
+			inQueue = &l.queue[l.head]
+		}
+		first := arity*int(at-1) + 1
+		return l.heap[min(first, len(l.heap)):min(first+arity, len(l.heap))], inQueue
+	}
+	if len(l.heap) > 0 && l.First().Member == member {
+		inHeap = l.heap[:1]
+	}
+	for i := int(^at) + 1; i < len(l.queue); i++ {
+		if l.queue[i].Member != gap {
+			return inHeap, &l.queue[i]
+		}
+	}
+	return inHeap, nil
 }
