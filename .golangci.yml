@@ -31,6 +31,7 @@ linters:
             - clusterreplay/resource
             - clusterreplay/queues
             - clusterreplay/workload
+            - clusterreplay/internal/slab
         traces:
           files: ["${config-path}/traces/**", "!$test"]
           list-mode: lax
@@ -68,6 +69,7 @@ linters:
             - clusterreplay/settings
             - clusterreplay/snapshot
             - clusterreplay/policies$
+            - clusterreplay/internal/slab
             - clusterreplay/policies/internal
             - clusterreplay/policies/capacity/monitor
         metrics:
@@ -82,6 +84,7 @@ linters:
             - clusterreplay/engine
             - clusterreplay/metrics
             - clusterreplay/internal/arrowfile
+            - clusterreplay/internal/slab
         reservations:
           files: ["${config-path}/reservations/**", "!$test"]
           list-mode: lax

@@ -1,8 +1,7 @@
 package engine
 
 import (
-	"slices"
-
+	"clusterreplay/internal/slab"
 	"clusterreplay/resource"
 )
 
@@ -84,27 +83,19 @@ func (d *Draft) Fill(ask *Ask) {
 	d.Ask, d.Size, d.Number, d.IsAM = ask, ask.Size, app.numbered, ask.row == nil && app.awaitsAM
 }
 
-const slabBits = 8
-
-// containerPool hands out containers from slabs, most recently freed first, so that none is allocated per event.
+// containerPool hands out containers, most recently freed first, so that none is allocated per event.
 type containerPool struct {
-	slabs      [][]Container
+	table      slab.Table[Container]
+	last       Slot
 	free       []Slot
-	reservedAt []Time // by Slot, for those that were reserved
+	reservedAt slab.Table[Time] // by Slot, for those that were reserved
 }
 
-func (p *containerPool) at(slot Slot) *Container {
-	return &p.slabs[slot>>slabBits][slot&(1<<slabBits-1)]
-}
+func (p *containerPool) at(slot Slot) *Container { return p.table.At(int32(slot)) }
 
 func (p *containerPool) grow() {
-	slab, first := make([]Container, 1<<slabBits), Slot(len(p.slabs)<<slabBits)
-	for i := range slices.Backward(slab) {
-		if slab[i].Slot = first + Slot(i); slab[i].Slot != 0 {
-			p.free = append(p.free, slab[i].Slot)
-		}
-	}
-	p.slabs, p.reservedAt = append(p.slabs, slab), append(p.reservedAt, make([]Time, len(slab))...)
+	p.last++
+	p.table.Reach(int32(p.last)).Slot, p.free = p.last, append(p.free, p.last)
 }
 
 func (p *containerPool) put(k *Container) {

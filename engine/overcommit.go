@@ -49,7 +49,7 @@ func (c *Cluster) overcommitVictims(n *Node) []*Container {
 		if !k.wasReserved || c.Tree.Division == queues.ByFairShare { // which makes a new RMContainer for a reservation that is fulfilled
 			return k.Start
 		}
-		return c.containers.reservedAt[k.Slot]
+		return *c.containers.reservedAt.At(int32(k.Slot))
 	}
 	order := slices.SortedFunc(n.Containers(), func(a, b *Container) int {
 		if a.IsAM != b.IsAM {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"clusterreplay/internal/slab"
 	"clusterreplay/queues"
 	"clusterreplay/workload"
 )
@@ -18,8 +19,8 @@ type transcriber struct {
 	done           chan struct{}
 	err            atomic.Pointer[error]
 
-	jobs       []knownJob       // by slot
-	containers []knownContainer // by Slot
+	jobs       slab.Table[knownJob]       // by slot
+	containers slab.Table[knownContainer] // by Slot
 	granted    int64
 	prefetched int64
 	records    [128]Record // few enough to stay in the nearest cache
@@ -116,11 +117,11 @@ func (t *transcriber) read(p *page) {
 
 // transcribe takes from the page's lists what the steps need.
 func (t *transcriber) transcribe(steps []step, from *page) []Record {
-	for _, s := range steps { // see Cluster.prefetch
-		if int(s.slot) < len(t.containers) {
-			t.prefetched += t.containers[s.slot].order
-		}
+	sum := int64(0)
+	for _, s := range steps { // see prefetch.go
+		sum += t.containers.Reach(int32(s.slot)).order
 	}
+	t.prefetched = sum
 	for i := range steps {
 		s, r := &steps[i], &t.records[i]
 		r.Kind, r.Time, r.Partition = s.kind, s.time, s.partition
@@ -158,26 +159,21 @@ func take[T any](list *[]T) *T {
 }
 
 func (t *transcriber) follow(r *Record) {
-	for len(t.jobs) <= int(r.JobSlot) {
-		t.jobs = append(t.jobs, knownJob{})
-	}
-	if t.jobs[r.JobSlot] = (knownJob{r.Job, r.Queue}); r.Kind == JobEndRecord {
-		t.jobs[r.JobSlot].spec = nil
+	job := t.jobs.Reach(r.JobSlot)
+	if job.spec, job.queue = r.Job, r.Queue; r.Kind == JobEndRecord {
+		job.spec = nil
 	}
 }
 
 func (t *transcriber) started(s *step, note *startNote) {
-	for len(t.containers) <= int(s.slot) {
-		t.containers = append(t.containers, knownContainer{})
-	}
-	k := &t.containers[s.slot]
+	k := t.containers.At(int32(s.slot))
 	k.startNote, k.start, k.order = *note, s.time, t.granted
 	t.granted++
 }
 
 func (t *transcriber) describe(r *Record, slot Slot) *knownContainer {
-	k := &t.containers[slot]
-	job := &t.jobs[k.job]
+	k := t.containers.At(int32(slot))
+	job := t.jobs.At(k.job)
 	r.Job, r.JobSlot, r.Queue = job.spec, k.job, job.queue
 	r.Row, r.Attempt, r.Order, r.Node, r.Size, r.Start = k.row, k.attempt, k.order, k.node, k.size, k.start
 	return k

@@ -40,7 +40,7 @@ func (c *Cluster) Fulfil(k *Container, at Locality) {
 	checkReservation(k, "fulfilled")
 	c.checkGrant(k.Node, k.Ask, k.Size)
 	displaceReservation(k)
-	c.containers.reservedAt[k.Slot] = k.Start
+	*c.containers.reservedAt.Reach(int32(k.Slot)) = k.Start
 	k.IsReserved, k.wasReserved, k.Start = false, true, c.Now
 	c.start(k, at)
 }

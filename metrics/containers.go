@@ -10,7 +10,7 @@ import (
 func (r *run) containerStarted(record *engine.Record) {
 	r.changePending(r.accountOf(record.Queue, record.Asked), record.Size, -1)
 	r.changeUsed(record, record.Size)
-	j := &r.jobs[record.JobSlot]
+	j := r.jobs.At(record.JobSlot)
 	if j.containers++; j.containers == 1 {
 		j.start = r.now
 	}
@@ -24,7 +24,7 @@ func (r *run) containerStarted(record *engine.Record) {
 
 func (r *run) containerEnded(record *engine.Record) {
 	r.changeUsed(record, resource.Vector{}.Sub(record.Size))
-	j, share := &r.jobs[record.JobSlot], record.Size.Share(r.cluster.partitions[record.Partition].counted)
+	j, share := r.jobs.At(record.JobSlot), record.Size.Share(r.cluster.partitions[record.Partition].counted)
 	j.slowed += record.Slowed
 	if record.Row != engine.AMRow {
 		if record.WorkStart != workload.Unknown && (j.workStart == workload.Unknown || record.WorkStart < j.workStart) {

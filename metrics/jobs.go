@@ -33,10 +33,7 @@ func newJob(q *queue, order int64) job {
 }
 
 func (r *run) jobSubmitted(record *engine.Record) {
-	if int(record.JobSlot) == len(r.jobs) {
-		r.jobs = append(r.jobs, job{})
-	}
-	r.jobs[record.JobSlot] = newJob(r.tree.byID[record.Queue], record.Order)
+	*r.jobs.Reach(record.JobSlot) = newJob(r.tree.byID[record.Queue], record.Order)
 }
 
 func (r *run) jobRejected(record *engine.Record) {
@@ -49,7 +46,7 @@ func (r *run) jobRejected(record *engine.Record) {
 }
 
 func (r *run) jobMoved(record *engine.Record) {
-	j, reason := &r.jobs[record.JobSlot], ""
+	j, reason := r.jobs.At(record.JobSlot), ""
 	if j.isHeld {
 		reason = j.heldReason
 	}
@@ -59,7 +56,7 @@ func (r *run) jobMoved(record *engine.Record) {
 }
 
 func (r *run) jobEnded(record *engine.Record) {
-	j := &r.jobs[record.JobSlot]
+	j := r.jobs.At(record.JobSlot)
 	r.jobHeld(j, "")
 	r.jobLeft(j, record, j.queue.path, record.Status)
 	if record.Status == engine.Finished {

@@ -2,6 +2,7 @@ package metrics
 
 import (
 	"clusterreplay/engine"
+	"clusterreplay/internal/slab"
 	"clusterreplay/resource"
 )
 
@@ -13,8 +14,8 @@ type run struct {
 
 	tree    queueTree
 	cluster cluster
-	jobs    []job // by slot
-	outside queue // takes the counts that fall outside the window
+	jobs    slab.Table[job] // by slot
+	outside queue           // takes the counts that fall outside the window
 
 	dirty       []*account // changed in this instant
 	grid        grid
@@ -41,8 +42,8 @@ func newRun(dir string, options Options) *run {
 func (r *run) prefetch(records []engine.Record) {
 	sum := 0
 	for i := range records {
-		if record := &records[i]; record.Kind >= engine.StartRecord && record.Kind != engine.UsageRecord && int(record.JobSlot) < len(r.jobs) {
-			if sum += int(r.jobs[record.JobSlot].containers); record.Kind != engine.StartRecord {
+		if record := &records[i]; record.Kind >= engine.StartRecord && record.Kind != engine.UsageRecord {
+			if sum += int(r.jobs.Reach(record.JobSlot).containers); record.Kind != engine.StartRecord {
 				sum += len(record.Job.Name) + len(record.Job.Rows)
 			}
 		}
@@ -77,7 +78,7 @@ func (r *run) apply(record *engine.Record) {
 	case engine.RejectRecord:
 		r.jobRejected(record)
 	case engine.HoldRecord:
-		r.jobHeld(&r.jobs[record.JobSlot], record.Text)
+		r.jobHeld(r.jobs.At(record.JobSlot), record.Text)
 	case engine.MoveRecord:
 		r.jobMoved(record)
 	case engine.JobEndRecord:

@@ -15,14 +15,15 @@ type stalls struct {
 
 func (s *scheduler) noteKill(k *engine.Container) {
 	s.nodes.state[k.Node.ID].takenFrom = appOf(k.App).queue
+	s.nodes.cleared.Add(k.Node.ID)
 }
 
 func (s *scheduler) noteGrant(q *queue, n *engine.Node) {
-	if state := &s.nodes.state[n.ID]; state.takenFrom != nil {
-		if s.stalls.refilled++; state.takenFrom == q {
+	if s.nodes.cleared.Has(n.ID) {
+		if s.stalls.refilled++; s.nodes.state[n.ID].takenFrom == q {
 			s.stalls.returned++
 		}
-		state.takenFrom = nil
+		s.nodes.cleared.Remove(n.ID)
 	}
 }
 

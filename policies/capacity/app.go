@@ -8,13 +8,15 @@ import (
 	"clusterreplay/settings/capacityfile"
 )
 
-// app is the policy's state for one attempt of a job.
+// app is the policy's state for one attempt of a job. What is read together lies together, in whole cache lines.
 type app struct {
-	in      []appShare // by partition
-	queue   *queue
-	user    *user
-	engine  *engine.App
-	rank    rank // in the leaf's order of service
+	in     []appShare // by partition
+	queue  *queue
+	user   *user
+	engine *engine.App
+	rank   rank // in the leaf's order of service
+
+	arrival uint64 // the minor part of its rank
 	slot    int32
 	rosters [numRosters]int32
 	state   appState
@@ -23,11 +25,11 @@ type app struct {
 	hasAM   bool
 	firstIn [1]appShare
 
+	firstKey  key
 	priority  int
-	arrival   uint64         // the minor part of its rank
 	am        engine.Request // its charge, from activation on
 	activated int            // leaf.refreshes at that time
-	firstKey  key
+	_         [8]byte
 }
 
 type appState uint8
@@ -65,12 +67,12 @@ func (s *scheduler) spareApp() *app {
 		return a
 	}
 	m := &s.members
-	a := &app{slot: int32(len(m.apps))}
-	if a.in, m.apps = a.firstIn[:], append(m.apps, a); len(s.totals) > 1 {
+	a := m.apps.Reach(m.slots)
+	if a.in, a.slot, m.slots = a.firstIn[:], m.slots, m.slots+1; len(s.totals) > 1 {
 		a.in = make([]appShare, len(s.totals))
 	}
 	for p := range m.appPlaces {
-		m.appPlaces[p].Grow(len(m.apps))
+		m.appPlaces[p].Grow(int(m.apps.Len()))
 	}
 	return a
 }

@@ -76,7 +76,7 @@ type scheduler struct {
 
 	walks struct {
 		offer, rival, activation walk
-		victims                  scratchLine
+		victims                  ranking.Heap
 	}
 }
 
@@ -98,6 +98,7 @@ func newScheduler(c *engine.Cluster, config *capacityfile.Config, steps Steps) *
 		}
 	}
 	s.nodes = newNodeIndex(c)
+	s.nodes.lazy = config.Lazy
 	s.smallest = slices.Repeat([]resource.Vector{resource.Unlimited}, len(c.Partitions))
 	for _, n := range c.Nodes {
 		s.noteSize(n)

@@ -35,7 +35,7 @@ func (f *failure) endBy(at beat) {
 // learn keeps what an offer that changed nothing says about the heartbeats to come.
 func (x *nodeIndex) learn(o *offer, outcome result) {
 	f := &x.failure
-	f.holds = outcome <= blocked && !o.restless && len(o.node.Owed) == 0 && len(x.state[o.node.ID].killable) == 0
+	f.holds = outcome <= blocked && !o.restless && len(o.node.Owed) == 0 && !x.hasKillable(o.node)
 	if x.wakeAt(f.until); o.restless || len(f.counted) > 0 {
 		x.wakeAt(x.now)
 	}
@@ -45,7 +45,11 @@ func (x *nodeIndex) learn(o *offer, outcome result) {
 func (s *scheduler) wouldFail(n *engine.Node, sweep int64, skipped int) bool {
 	f := &s.nodes.failure
 	return n.Partition == f.partition && skipped < f.repeats && beat{sweep, n.ID}.before(f.until) &&
-		!s.calc.Fits(f.smallest, n.Free) && !s.calc.Fits(f.oversized, n.Total) && len(s.nodes.state[n.ID].killable) == 0
+		!s.calc.Fits(f.smallest, n.Free) && !s.calc.Fits(f.oversized, n.Total) && !s.nodes.hasKillable(n)
+}
+
+func (x *nodeIndex) hasKillable(n *engine.Node) bool {
+	return x.lazy && len(x.state[n.ID].killable) > 0
 }
 
 // coversSweep reports whether the offer never looked at its node, and would end alike on all that are left in the partition.

@@ -1,6 +1,7 @@
 package capacity
 
 import (
+	"clusterreplay/internal/slab"
 	"clusterreplay/policies/internal/ranking"
 	"clusterreplay/resource"
 )
@@ -14,7 +15,8 @@ func (a rank) before(b rank) bool { return a.key().Before(b.key()) }
 
 // members gives applications and groups the small numbers by which a ranking.Line knows them.
 type members struct {
-	apps       []*app           // by slot
+	apps       slab.Table[app] // by slot
+	slots      int32
 	appPlaces  []ranking.Places // by partition
 	groups     []*group         // those that are in a line
 	freeGroups []int32
@@ -31,11 +33,12 @@ type line struct {
 
 // group is applications of one user in one line.
 type group struct {
-	apps   ranking.Line
-	first  ranking.Key // its place in the line
-	number int32
-	user   *user
-	size   resource.Vector // if not zero, what they all would be offered for
+	apps     ranking.Line
+	first    ranking.Key // its place in the line
+	firstApp int32
+	number   int32
+	user     *user
+	size     resource.Vector // if not zero, what they all would be offered for
 }
 
 func (m *members) newLine(partition int) line {
@@ -60,7 +63,7 @@ func (l *line) add(g *group, a *app, r rank) {
 		g.number, l.members.groups = int32(len(l.members.groups)), append(l.members.groups, nil)
 		l.inLines.Grow(len(l.members.groups))
 	}
-	l.members.groups[g.number], g.first = g, r.key()
+	l.members.groups[g.number], g.first, g.firstApp = g, r.key(), a.slot
 	g.apps.Use(&l.appPlaces[l.partition])
 	g.apps.Put(a.slot, g.first)
 	l.groups.Put(g.number, g.first)
@@ -85,9 +88,9 @@ func (l *line) remove(a *app) {
 
 // follow gives a group the rank of its first application.
 func (l *line) follow(g *group) {
-	if first := g.apps.First().Key; first != g.first {
-		g.first = first
-		l.groups.Put(g.number, first)
+	if first := g.apps.First(); first.Key != g.first {
+		g.first, g.firstApp = first.Key, first.Member
+		l.groups.Put(g.number, g.first)
 	}
 }
 
@@ -96,7 +99,7 @@ type walk struct {
 	line     *line
 	group    *group
 	slot     int32
-	frontier scratchLine // those directly behind the ones visited
+	frontier ranking.Heap // those directly behind the ones visited
 }
 
 // first starts a walk, and returns nil if the line is empty.
@@ -105,53 +108,29 @@ func (w *walk) first(l *line) *app {
 		return nil
 	}
 	w.line, w.group = l, l.members.groups[l.groups.First().Member]
-	w.frontier.clear()
-	w.slot = w.group.apps.First().Member
-	return l.apps[w.slot]
+	w.frontier = w.frontier[:0]
+	w.slot = w.group.firstApp
+	return l.apps.At(w.slot)
 }
 
 // next returns the application after the present one, or nil. With skipGroup, it leaves out those that are behind
 // the present one in its group's line; others of that group may still come.
 func (w *walk) next(skipGroup bool) *app {
 	g, l := w.group, w.line
-	if l.groups.Len() > 1 && w.slot == g.apps.First().Member {
+	if l.groups.Len() > 1 && w.slot == g.firstApp {
 		for behind := range l.groups.Behind(g.number) {
-			w.frontier.add(*l.members.groups[behind.Member].apps.First(), len(l.apps))
+			w.frontier.Push(l.members.groups[behind.Member].firstApp, behind.Key)
 		}
 	}
 	if !skipGroup {
 		for behind := range g.apps.Behind(w.slot) {
-			w.frontier.add(*behind, len(l.apps))
+			w.frontier.Push(behind.Member, behind.Key)
 		}
 	}
-	if w.frontier.IsEmpty() {
+	if len(w.frontier) == 0 {
 		return nil
 	}
-	a := l.apps[w.frontier.take()]
+	a := l.apps.At(w.frontier.Pop())
 	w.slot, w.group = a.slot, a.in[l.partition].group
 	return a
-}
-
-// scratchLine is a line of applications for the moment, whatever others they are in.
-type scratchLine struct {
-	ranking.Line
-	places ranking.Places
-}
-
-func (l *scratchLine) clear() {
-	if !l.IsEmpty() {
-		l.Drain(func(int32) {})
-	}
-}
-
-func (l *scratchLine) add(e ranking.Entry, slots int) {
-	l.Use(&l.places)
-	l.places.Grow(slots)
-	l.Put(e.Member, e.Key)
-}
-
-func (l *scratchLine) take() (slot int32) {
-	slot = l.First().Member
-	l.Remove(slot)
-	return slot
 }

@@ -54,7 +54,7 @@ func (s *scheduler) Anticipate(ending []*engine.Container) {
 	var sum int64
 	for _, k := range ending {
 		a := appOf(k.App)
-		sum += int64(a.rank.major) + a.firstIn[0].pending.Memory + a.firstIn[0].covered.Memory + int64(a.arrival) + k.Node.Total.Memory
+		sum += int64(a.rank.major) + a.firstIn[0].reserved.Memory + int64(a.arrival) + k.Node.Total.Memory
 	}
 	s.prefetched = sum
 }

@@ -27,9 +27,11 @@ type nodeIndex struct {
 	open       nodeset.Set // those that could take something new
 	due        nodeset.Set // those whose heartbeat matters whatever is pending
 	wanted     nodeset.Set // those of the partitions for which something is pending
+	cleared    nodeset.Set // those on which nothing has been granted since a kill
 	partitions []partitionIndex
 	state      []nodeState
-	most       int // there will never be more
+	most       int  // there will never be more
+	lazy       bool // containers may be killable
 	failure    failure
 
 	now     beat // just after the last heartbeat
@@ -44,7 +46,7 @@ type partitionIndex struct {
 
 type nodeState struct {
 	freeable  resource.Vector // the sum of killable
-	takenFrom *queue          // by the last kill, if nothing has been granted here since
+	takenFrom *queue          // by the last kill
 	killable  []*engine.Container
 }
 
@@ -57,6 +59,7 @@ func newNodeIndex(c *engine.Cluster) nodeIndex {
 func (x *nodeIndex) grow(nodes int) {
 	x.due.Grow(nodes)
 	x.open.Grow(nodes)
+	x.cleared.Grow(nodes)
 	x.wanted.Grow(nodes)
 	for p := range x.partitions {
 		x.partitions[p].nodes.Grow(nodes)

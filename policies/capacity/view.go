@@ -5,7 +5,6 @@ import (
 
 	"clusterreplay/engine"
 	"clusterreplay/policies/capacity/monitor"
-	"clusterreplay/policies/internal/ranking"
 	"clusterreplay/resource"
 )
 
@@ -15,14 +14,14 @@ type view struct{ *scheduler }
 func (v view) Holders(leaf *monitor.Queue) iter.Seq[*engine.App] {
 	return func(yield func(*engine.App) bool) {
 		order := &v.walks.victims
-		order.clear()
+		*order = (*order)[:0]
 		for _, a := range queueOf(leaf.Engine).leaf.holders.apps {
 			if a.state == active {
-				order.add(ranking.Entry{Key: rank{^a.rank.major, ^a.rank.minor}.key(), Member: a.slot}, len(v.members.apps))
+				order.Push(a.slot, rank{^a.rank.major, ^a.rank.minor}.key())
 			}
 		}
-		for more := true; more && !order.IsEmpty(); {
-			more = yield(v.members.apps[order.take()].engine)
+		for more := true; more && len(*order) > 0; {
+			more = yield(v.members.apps.At(order.Pop()).engine)
 		}
 	}
 }

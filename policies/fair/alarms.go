@@ -23,14 +23,11 @@ const (
 func rising(level float64) uint64  { return math.Float64bits(level) }
 func falling(level float64) uint64 { return ^math.Float64bits(level) }
 
-// alarmBits are dropped from a level, which leaves it right to six digits.
-const alarmBits = 33
-
-// setAlarm takes a level by rising or falling. An alarm that rings too early does no harm, so none is ever put back.
+// setAlarm takes a level above 0. An alarm that rings too early does no harm, so none is ever put back.
 func (a *app) setAlarm(kind alarm, level uint64) {
-	if key := level >> alarmBits; a.alarms[kind] == 0 || uint32(key)+1 < a.alarms[kind] {
-		a.alarms[kind] = uint32(key) + 1
-		a.leaf.alarms[kind].Put(a.slot, ranking.Key{High: key})
+	if set := &a.alarms[kind]; *set == 0 || level < *set {
+		*set = level
+		a.leaf.alarms[kind].Put(a.slot, ranking.Key{High: level})
 	}
 }
 
@@ -44,18 +41,18 @@ func (a *app) clearAlarm(kind alarm) {
 // ringing clears a leaf's alarms as far as this level, and returns their applications.
 func (s *scheduler) ringing(q *queue, kind alarm, level uint64) []*app {
 	s.coming = s.coming[:0]
-	for line := &q.alarms[kind]; !line.IsEmpty() && line.First().High <= level>>alarmBits; {
-		a := s.apps.first(line)
-		line.Remove(a.slot)
-		s.coming = append(s.coming, a)
+	for line := &q.alarms[kind]; !line.IsEmpty() && line.First().High <= level; {
+		slot := line.First().Member
+		line.Remove(slot)
+		s.coming = append(s.coming, s.apps.At(slot))
 	}
+	s.prefetchApps(s.coming)
 	for _, a := range s.coming {
 		a.alarms[kind] = 0
 	}
-	s.prefetchApps(s.coming)
 	return s.coming
 }
 
 func (s *scheduler) clearAlarms(q *queue, kind alarm) {
-	q.alarms[kind].Drain(func(slot int32) { s.apps.at(slot).alarms[kind] = 0 })
+	q.alarms[kind].Drain(func(slot int32) { s.apps.At(slot).alarms[kind] = 0 })
 }

@@ -30,8 +30,8 @@ type app struct {
 	hasAM          bool // it has had one
 	class          int8
 	offers         offering
-	alike          bool // its containers, the ApplicationMaster apart, have all had one size
-	resized        bool // one of them has held less
+	alike          bool // its containers, the ApplicationMaster apart, have all held one amount
+	tiesWithAll    bool // its rank does
 
 	used        resource.Vector // as Used, which lies elsewhere
 	demand      resource.Vector // frozen at the last update
@@ -39,14 +39,13 @@ type app struct {
 	weight      float32
 	lastPick    int32 // from 1, in the search of the node at hand
 
-	key         ranking.Key     // its rank when it was last seated; Low is always its age: by start time, then submission
-	fairStarve  resource.Vector // stays as it is until the next check, as does minStarve
-	alarms      [alarms]uint32
-	tiesWithAll bool // its rank does
+	key        ranking.Key     // its rank when it was last seated; Low is always its age: by start time, then submission
+	alarms     [alarms]uint64  // 0 if not set
+	fairStarve resource.Vector // stays as it is until the next check, as does minStarve
 
 	least       resource.Vector // no ask of its own has been smaller, in any type
 	earmarkedOn []engine.NodeID
-	reservedOn  []engine.NodeID // and some nodes that no longer are
+	reservedOn  *[]engine.NodeID // and some nodes that no longer are; nil if none is
 	donor
 	reservations int32
 	admitted     uint32 // its place among those that became runnable
@@ -55,6 +54,7 @@ type app struct {
 	minStarve resource.Vector
 	ownShare  resource.Vector
 	amSize    resource.Vector
+	_         [8]byte // fills the cache line
 }
 
 func appOf(a *engine.App) *app { return a.Data.(*app) }

@@ -3,14 +3,14 @@ package fair
 import (
 	"slices"
 
+	"clusterreplay/internal/slab"
 	"clusterreplay/policies/internal/ranking"
 )
 
-const slabBits = 7
-
 // appTable holds the applications by slot, and uses the memory of those that have gone again.
 type appTable struct {
-	slabs    [][]app
+	slab.Table[app]
+	slots    int32
 	free     []*app
 	departed []*app // gone, but some list may still name them
 	lingered int    // of those, at the last look
@@ -20,14 +20,12 @@ type appTable struct {
 	inAlarms                 [alarms]ranking.Places
 }
 
-func (t *appTable) at(slot int32) *app { return &t.slabs[slot>>slabBits][slot&(1<<slabBits-1)] }
-
 // first returns the application with the least key in a line, or nil.
 func (t *appTable) first(line *ranking.Line) *app {
 	if line.IsEmpty() {
 		return nil
 	}
-	return t.at(line.First().Member)
+	return t.At(line.First().Member)
 }
 
 // take returns an empty application.
@@ -67,12 +65,10 @@ func (t *appTable) collect() {
 }
 
 func (t *appTable) grow() {
-	slab := make([]app, 1<<slabBits)
-	for i := range slices.Backward(slab) {
-		slab[i].slot, t.free = int32(len(t.slabs)<<slabBits+i), append(t.free, &slab[i])
-	}
-	t.slabs = append(t.slabs, slab)
-	slots := len(t.slabs) << slabBits
+	a := t.Reach(t.slots)
+	a.slot, t.free = t.slots, append(t.free, a)
+	t.slots++
+	slots := int(t.Len())
 	t.inBin.Grow(slots)
 	t.inChecks.Grow(slots)
 	t.byStart.Grow(slots)

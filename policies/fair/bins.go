@@ -98,7 +98,7 @@ func (s *scheduler) reseatAll(q *queue) {
 	s.clearAlarms(q, couldReserve)
 	for _, b := range q.bins {
 		b.Drain(func(slot int32) {
-			a := s.apps.at(slot)
+			a := s.apps.At(slot)
 			a.bin = nil
 			s.appMoved(a)
 		})

@@ -66,7 +66,7 @@ func (s *scheduler) cohortOf(q *queue) *cohort {
 
 // recycle keeps only small cohorts, or each would in time hold on to room for the largest.
 func (s *scheduler) recycle(c *cohort) {
-	const small = 64
+	const small = 256
 	if cap(c.awake)+c.dormant.Room() <= small {
 		s.spareCohorts = append(s.spareCohorts, c)
 	}

@@ -65,7 +65,7 @@ func (s *scheduler) offerHolding(k *engine.Container, was, now offering) {
 
 // offerHoldings is offerHolding for all of an application's. Mostly they are alike, and need not be read.
 func (s *scheduler) offerHoldings(a *app, was, now offering) {
-	each, uniform := product(a.smallest, now.signs().Sub(was.signs())), a.alike && !a.resized
+	each := product(a.smallest, now.signs().Sub(was.signs()))
 	offered, raised := state(0), now&^was != nothing
 	if now&everyType != nothing {
 		offered = isOffered
@@ -77,7 +77,7 @@ func (s *scheduler) offerHoldings(a *app, was, now offering) {
 	for _, h := range a.holdings {
 		switch {
 		case h.slot == 0:
-		case uniform && (!a.hasAM || states[h.slot]&isAM == 0):
+		case a.alike && (!a.hasAM || states[h.slot]&isAM == 0):
 			if states[h.slot], spare[h.node] = offered, spare[h.node].Add(each); raised {
 				s.barren.restore(h.node)
 			}

@@ -33,7 +33,7 @@ type holding struct {
 type listing struct{ owner, at int32 }
 
 // ownerOf is appOf for a running container, without the way through it.
-func (s *scheduler) ownerOf(slot engine.Slot) *app { return s.apps.at(s.listings[slot].owner) }
+func (s *scheduler) ownerOf(slot engine.Slot) *app { return s.apps.At(s.listings[slot].owner) }
 
 func (s *scheduler) hasMark(k *engine.Container) bool {
 	return s.states[k.Slot]&(isMarked|isPartlyMarked) != 0

@@ -11,17 +11,19 @@ import (
 
 // reservations is what the scheduler keeps about them beyond each node's own.
 type reservations struct {
-	spareLists [][]engine.NodeID // for app.reservedOn
+	spareLists []*[]engine.NodeID // for app.reservedOn
 	made       int64
 	cancelled  func(*engine.Node, *engine.Draft) // unless nil, hears of those that a heartbeat cancels
 }
 
 // newReservation returns the Draft to fill in for a node that has none.
 func (s *scheduler) newReservation(id engine.NodeID, n *node, a *app) *engine.Draft {
-	if len(a.reservedOn) == cap(a.reservedOn) {
+	if a.reservedOn == nil || len(*a.reservedOn) == cap(*a.reservedOn) {
 		s.makeRoomToReserve(a)
 	}
-	n.holder, n.listedAt, a.reservedOn = a, int32(len(a.reservedOn)), append(a.reservedOn, id)
+	list := a.reservedOn
+	n.holder, n.listedAt = a, int32(len(*list))
+	*list = append(*list, id)
 	if a.reservations++; a.reservations == s.reservationLimit {
 		s.appMoved(a)
 	}
@@ -32,21 +34,32 @@ func (s *scheduler) newReservation(id engine.NodeID, n *node, a *app) *engine.Dr
 }
 
 func (s *scheduler) makeRoomToReserve(a *app) {
-	if last := len(s.spareLists) - 1; a.reservedOn == nil && last >= 0 {
+	switch last := len(s.spareLists) - 1; {
+	case a.reservedOn == nil && last < 0:
+		a.reservedOn = new([]engine.NodeID)
+	case a.reservedOn == nil:
 		a.reservedOn, s.spareLists = s.spareLists[last], s.spareLists[:last]
-	} else if 2*int(a.reservations) < len(a.reservedOn) {
-		kept := a.reservedOn[:0]
+		*a.reservedOn = (*a.reservedOn)[:0]
+	case 2*int(a.reservations) < len(*a.reservedOn):
+		kept := (*a.reservedOn)[:0]
 		for id := range s.reservedBy(a) {
 			s.nodes[id].listedAt, kept = int32(len(kept)), append(kept, id)
 		}
-		a.reservedOn = kept
+		*a.reservedOn = kept
 	}
+}
+
+func (a *app) listedReservations() []engine.NodeID {
+	if a.reservations == 0 {
+		return nil
+	}
+	return *a.reservedOn
 }
 
 // reservedBy yields the nodes that are reserved for an application.
 func (s *scheduler) reservedBy(a *app) iter.Seq[engine.NodeID] {
 	return func(yield func(engine.NodeID) bool) {
-		for i, id := range a.reservedOn {
+		for i, id := range a.listedReservations() {
 			if n := &s.nodes[id]; n.holder == a && int(n.listedAt) == i && !yield(id) {
 				return
 			}
@@ -67,7 +80,7 @@ func (s *scheduler) unreserve(id engine.NodeID, n *node) {
 		s.appMoved(a)
 	}
 	if a.reservations--; a.reservations == 0 {
-		a.reservedOn, s.spareLists = nil, append(s.spareLists, a.reservedOn[:0])
+		a.reservedOn, s.spareLists = nil, append(s.spareLists, a.reservedOn)
 	}
 	if n.live {
 		s.open.Add(id)
@@ -98,7 +111,7 @@ func (s *scheduler) cancelReservations(a *app, ask *engine.Ask) {
 
 // watchReservations follows an ask's count falling to 0. Each stays until its node's heartbeat, and by then may be wanted again.
 func (s *scheduler) watchReservations(a *app) {
-	for _, id := range a.reservedOn {
+	for _, id := range a.listedReservations() {
 		s.doubtful.Add(id)
 	}
 }

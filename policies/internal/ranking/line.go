@@ -2,27 +2,7 @@
 // no pointers and calls through no interface, as container/heap would.
 package ranking
 
-import (
-	"iter"
-	"math/bits"
-)
-
-// Key is a rank: one long number, so that two compare without a branch. The smaller comes first.
-type Key struct{ High, Middle, Low uint64 }
-
-// precedes returns 1 if k is the smaller, and otherwise 0.
-func (k Key) precedes(other Key) int {
-	_, borrow := bits.Sub64(k.Low, other.Low, 0)
-	_, borrow = bits.Sub64(k.Middle, other.Middle, borrow)
-	_, borrow = bits.Sub64(k.High, other.High, borrow)
-	return int(borrow)
-}
-
-// Before reports whether k is the smaller.
-func (k Key) Before(other Key) bool { return k.precedes(other) != 0 }
-
-// Compare is for slices.SortFunc.
-func (k Key) Compare(other Key) int { return other.precedes(k) - k.precedes(other) }
+import "iter"
 
 // Entry is a member of a Line. Members are small numbers.
 type Entry struct {
@@ -88,7 +68,7 @@ func (l *Line) First() *Entry {
 func (l *Line) Put(member int32, key Key) {
 	switch at := l.places.at[member]; {
 	case at > 0:
-		l.settle(int(at-1), member, key)
+		settle(l.heap, l.places.at, int(at-1), member, key)
 		return
 	case at < 0:
 		if l.queue[^at].Key == key {
@@ -99,7 +79,7 @@ func (l *Line) Put(member int32, key Key) {
 		l.count++
 	}
 	l.heap = append(l.heap, Entry{})
-	l.settle(len(l.heap)-1, member, key)
+	settle(l.heap, l.places.at, len(l.heap)-1, member, key)
 }
 
 // Enqueue is Put for a member that is likely to keep its key, and to come after the others that were enqueued.
@@ -129,7 +109,7 @@ func (l *Line) remove(member int32) {
 	end := len(l.heap) - 1
 	last := l.heap[end]
 	if l.heap = l.heap[:end]; int(at) <= end {
-		l.settle(int(at-1), last.Member, last.Key)
+		settle(l.heap, l.places.at, int(at-1), last.Member, last.Key)
 	}
 }
 
@@ -182,36 +162,6 @@ func (l *Line) closeGaps() {
 		}
 	}
 	l.queue, l.head = kept, 0
-}
-
-// arity makes the heap shallow, since each level is another miss of the cache.
-const arity = 4
-
-// settle puts a member in the heap's hole at i, or as far above or below it as its key demands.
-func (l *Line) settle(i int, member int32, key Key) {
-	heap, at, start := l.heap, l.places.at, i
-	for first := arity*i + 1; first < len(heap); first = arity*i + 1 {
-		least := first
-		if first+arity <= len(heap) {
-			four := (*[arity]Entry)(heap[first:])
-			a, b := four[1].precedes(four[0].Key)&1, 2+four[3].precedes(four[2].Key)&1
-			least += a + (b-a)&-four[b].precedes(four[a].Key)
-		} else {
-			for other := first + 1; other < len(heap); other++ {
-				least += (other - least) & -heap[other].precedes(heap[least].Key)
-			}
-		}
-		next := &heap[least]
-		if !next.Before(key) {
-			break
-		}
-		heap[i], at[next.Member], i = *next, int32(i+1), least
-	}
-	for i <= start && i > 0 && key.Before(heap[(i-1)/arity].Key) {
-		parent := &heap[(i-1)/arity]
-		heap[i], at[parent.Member], i = *parent, int32(i+1), (i-1)/arity
-	}
-	heap[i].Key, heap[i].Member, at[member] = key, member, int32(i+1)
 }
 
 // Behind yields the entries that come directly behind a member: all others that do are behind one of these. So a walk
