@@ -20,6 +20,12 @@ func (s *scheduler) NextNode(from engine.NodeID) (next engine.NodeID, idleUntil 
 		if i >= s.readBefore {
 			s.prefetchClaimed(i)
 		}
+		if some := (s.open[i] | s.claimed[i] | s.doubtful[i]) & ahead; some == 0 {
+			i, ahead = i+1, ^uint64(0)
+			continue
+		} else if id := nodeset.First(i, some); s.claimed.Has(id) && s.nodes[id].live {
+			return id, 0 // whatever the order
+		}
 		s.lineUp()
 		word := s.open[i] & ahead
 		if word != 0 && s.root.wishes&s.everywhere == 0 {
