@@ -19,6 +19,7 @@ type App struct {
 	older, newer *App
 	pool         *containerPool
 	oneAsk       [1]*Ask
+	_            [8]byte // fills the cache line
 
 	// What each grant and end reads comes last, next to the like part of its Job.
 	Used, Pending resource.Vector // over all partitions, as is Reserved

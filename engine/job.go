@@ -77,8 +77,7 @@ type jobTable struct {
 	completed int64  // containers
 	asking    []*Job // to be heard at the next Asks step
 	orphaned  []*App // lost their ApplicationMaster in this step
-	recycled  []*Job // in this instant
-	spare     []*Job
+	jobPool
 
 	admitter Admitter
 	sizer    Sizer
@@ -100,30 +99,6 @@ func (c *Cluster) newJob(spec *workload.Job) *Job {
 	job := t.emptyJob()
 	job.Spec, job.Asked, job.Number, job.User = spec, spec.Queue, t.submitted-1, user
 	return job
-}
-
-// Recycle says that the policy is done with a job that has ended: with the Job, its attempts and their asks. Their memory
-// then serves a later job, which spares the collector. It may be called from the AppRemoved event, once, and need not be.
-func (c *Cluster) Recycle(job *Job) {
-	if !job.Done {
-		illegal("recycled job %s, which has not ended", job.Spec.Name)
-	}
-	c.jobs.recycled = append(c.jobs.recycled, job)
-}
-
-func (t *jobTable) emptyJob() *Job {
-	last := len(t.spare) - 1
-	if last < 0 {
-		return new(Job)
-	}
-	job := t.spare[last]
-	t.spare, *job = t.spare[:last], Job{}
-	return job
-}
-
-// endInstant is the first moment at which no list of the engine's can name a job that was recycled.
-func (t *jobTable) endInstant() {
-	t.spare, t.recycled = append(t.spare, t.recycled...), t.recycled[:0]
 }
 
 func (c *Cluster) submit(spec *workload.Job) {

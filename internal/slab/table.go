@@ -1,6 +1,8 @@
 // Package slab has a table that grows without moving what is in it.
 package slab
 
+import "unsafe"
+
 const bits = 8
 
 // Table is items by small numbers. Unlike a slice it leaves no garbage as it grows, and pointers into it stay good.
@@ -14,8 +16,17 @@ func (t *Table[T]) Len() int32 { return int32(len(t.slabs)) << bits }
 
 // Reach returns an item, after growing the table as far as it if need be.
 func (t *Table[T]) Reach(i int32) *T {
-	for i >= t.Len() {
-		t.slabs = append(t.slabs, make([]T, 1<<bits))
+	if i >= t.Len() {
+		t.grow(i)
 	}
 	return t.At(i)
+}
+
+func (t *Table[T]) grow(i int32) {
+	for i >= t.Len() {
+		slab := make([]T, 1<<bits)
+		// A fresh page that is read before it is written faults twice, and the second time stops every core.
+		clear(unsafe.Slice((*byte)(unsafe.Pointer(&slab[0])), len(slab)*int(unsafe.Sizeof(slab[0]))))
+		t.slabs = append(t.slabs, slab)
+	}
 }

@@ -55,13 +55,13 @@ type scheduler struct {
 	smallest []resource.Vector // by partition: of any node that it has had, in each type
 	biggest  resource.Vector   // of any node, in each type; zero when out of date
 
-	targets   map[string]string // of mappings: the full path for each as written
-	parallel  *runnable.Limiter
-	apps      int // unfinished
-	arrivals  arrivals
-	members   members
-	spare     []*app // to use again
-	hasGhosts bool   // see monitor.Ghost; they outlive their jobs
+	targets  map[string]string // of mappings: the full path for each as written
+	parallel *runnable.Limiter
+	apps     int // unfinished
+	arrivals arrivals
+	haunted  map[*engine.Job]bool // those with a monitor.Ghost, which outlives them
+	members  members
+	spare    []*app // to use again
 
 	offer      offer
 	nodes      nodeIndex
@@ -83,6 +83,7 @@ type scheduler struct {
 func newScheduler(c *engine.Cluster, config *capacityfile.Config, steps Steps) *scheduler {
 	s := &scheduler{calc: config.Calculator, cluster: c, config: config, steps: steps, table: monitor.NewTable(c.Partitions)}
 	s.members.appPlaces = make([]ranking.Places, len(c.Partitions))
+	s.haunted = map[*engine.Job]bool{}
 	s.totals, s.targets = s.table.Totals, map[string]string{}
 	s.monitor = monitor.New(config, c, s.table, view{s})
 	s.monitor.VictimOrder = steps.VictimOrder

@@ -200,7 +200,7 @@ func (s *scheduler) removed(a *app) {
 	s.leave(a)
 	s.parallel.Remove(e)
 	if e.Job.Done {
-		if a.unregister(); !s.hasGhosts {
+		if a.unregister(); !s.haunted[e.Job] {
 			s.cluster.Recycle(e.Job)
 		}
 	}

@@ -113,7 +113,7 @@ func (s *scheduler) killAsReservation(k *engine.Container, why engine.Why) {
 		s.unlistBorrower(a, k, k.Partition)
 		if s.stateOf(held).borrows {
 			list := &a.queue.leaf.in[held.Partition].borrowers
-			*list, s.hasGhosts = append(*list, s.monitor.Ghost(held)), true
+			*list, s.haunted[held.App.Job] = append(*list, s.monitor.Ghost(held)), true
 		}
 	}
 	s.cluster.Evict(held, why)

@@ -17,8 +17,9 @@ type lineup struct {
 // place is a queue's part in the order of offers.
 type place struct {
 	rank     rank
-	wishes   wish // of all that is in and below it
-	passedUp wish // those that its parent has counted
+	initials uint64 // the first bytes of its name, which mostly settle a tie
+	wishes   wish   // of all that is in and below it
+	passedUp wish   // those that its parent has counted
 	moved    bool
 	removed  bool
 
@@ -70,8 +71,10 @@ func (s *scheduler) moveAll() {
 }
 
 func (q *queue) comesBefore(other *queue) bool {
-	order := q.rank.compare(&other.rank)
-	return order < 0 || (order == 0 && q.Path < other.Path)
+	if order := q.rank.compare(&other.rank); order != 0 {
+		return order < 0
+	}
+	return q.initials < other.initials || (q.initials == other.initials && q.Path < other.Path)
 }
 
 // replace puts a queue where it now belongs among its siblings, and passes its wishes up.

@@ -1,6 +1,8 @@
 package fair
 
 import (
+	"encoding/binary"
+
 	"clusterreplay/engine"
 	"clusterreplay/policies/internal/ranking"
 	"clusterreplay/queues"
@@ -47,6 +49,9 @@ func (s *scheduler) addQueue(added *engine.Queue) (err error) {
 	q.order, q.max = q.conf.Order, q.conf.MaxOn(s.cluster.Total)
 	q.capped = q.capped || q.conf.Max.Fixed != resource.Unlimited
 	q.amsPreemptable, q.thresholdLevel = s.amPreemption(q.Path), s.level(q.order, s.reservationThreshold)
+	var initials [8]byte
+	copy(initials[:], queues.Name(q.Path))
+	q.initials = binary.BigEndian.Uint64(initials[:])
 	q.lastAtMin, q.wake = s.cluster.Now, engine.Never
 	q.candidates, q.byStart = ranking.NewLine(&s.apps.inChecks), ranking.NewLine(&s.apps.byStart)
 	for kind := range q.alarms {
