@@ -129,20 +129,22 @@ func (a *App) AwaitsAM() bool { return a.awaitsAM }
 
 // insertByKey keeps asks in the order of their keys, and equal keys as they came.
 func insertByKey(asks []*Ask, ask *Ask) []*Ask {
-	i := len(asks)
-	for i > 0 && asks[i-1].Key > ask.Key {
-		i--
-	}
-	if i == len(asks) {
+	if len(asks) == 0 || asks[len(asks)-1].Key <= ask.Key {
 		return append(asks, ask)
 	}
+	i, _ := slices.BinarySearchFunc(asks, ask.Key+1, func(other *Ask, key int) int { return other.Key - key })
 	return slices.Insert(asks, i, ask)
 }
 
 // without removes one item that is known to be there, keeping the order of the rest.
 func without[T comparable](items []T, item T) []T {
-	last := len(items) - 1
-	if i := slices.Index(items, item); i < last {
+	const long = 256
+	i, last := slices.Index(items, item), len(items)-1
+	if last > long && i < last/2 {
+		copy(items[1:], items[:i])
+		return items[1:]
+	}
+	if i < last {
 		copy(items[i:], items[i+1:])
 	}
 	return items[:last]

@@ -23,16 +23,23 @@ type Container struct {
 	Partition PartitionID // its node's
 	Asked     PartitionID
 
-	IsAM        bool
-	IsReserved  bool
-	Doomed      bool // EvictAt has named it, and the time has not come
-	wasReserved bool
+	IsAM       bool
+	IsReserved bool
+	Doomed     bool // EvictAt has named it, and the time has not come
+	traits     traits
 
 	Size  resource.Vector
 	Held  resource.Vector // what it is charged for: Size, unless suspended or shrunk
 	Start Time            // when it was granted or, until then, reserved
 	order int64
 }
+
+type traits uint8
+
+const (
+	wasReserved traits = 1 << iota
+	savable            // it is neither an ApplicationMaster nor in a gang
+)
 
 // Slot is a small number that no other live container has, for a policy's side tables. None has 0.
 type Slot int32
@@ -113,7 +120,10 @@ func (c *Cluster) newContainer(n *Node, from *Draft) *Container {
 	k := p.at(p.free[len(p.free)-1])
 	p.free = p.free[:len(p.free)-1]
 	k.App, k.Ask, k.Node, k.Number, k.Partition, k.Asked = ask.App, ask, n, from.Number, ask.Partition, ask.Partition
-	k.IsAM, k.IsReserved, k.Doomed, k.wasReserved = from.IsAM, false, false, false
+	k.IsAM, k.IsReserved, k.Doomed, k.traits = from.IsAM, false, false, 0
+	if ask.row != nil && ask.row.gang == nil {
+		k.traits = savable
+	}
 	k.Size, k.Held, k.Start, k.order = from.Size, from.Size, c.Now, -1
 	if n != nil {
 		k.Partition = n.Partition
@@ -125,7 +135,7 @@ func (c *Cluster) newContainer(n *Node, from *Draft) *Container {
 func (p *containerPool) link(k *Container) {
 	ask := k.Ask
 	k.older, k.newer = ask.newest, 0
-	for k.wasReserved && k.older != 0 && p.at(k.older).Number > k.Number {
+	for k.traits&wasReserved != 0 && k.older != 0 && p.at(k.older).Number > k.Number {
 		k.older, k.newer = p.at(k.older).older, k.older
 	}
 	if k.older != 0 {

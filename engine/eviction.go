@@ -121,7 +121,7 @@ func (c *Cluster) evictAsPlanned(planned *plannedEviction) {
 func (c *Cluster) ModeFor(k *Container) Mode {
 	mode := c.Eviction.Mode
 	switch {
-	case mode == Kill || k.Ask.row == nil || k.Ask.InGang() || k.Node.State == Silent:
+	case mode == Kill || k.traits&savable == 0 || k.Node.State == Silent:
 		return Kill
 	case mode != Checkpoint && (k.Node.State == Draining || !c.Fits(k.Size, k.Node.Total)):
 		return Kill // its node could never give it back

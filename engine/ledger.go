@@ -49,9 +49,10 @@ func (c *Cluster) bookOwed(k *Container, sign int) {
 	}
 	c.owed += sign
 	if n := k.Node; sign > 0 {
-		n.Owed = append(n.Owed, k)
+		n.Owed, n.owedIn = append(n.Owed, k), append(n.owedIn, k.App.Queue)
 	} else {
-		n.Owed = without(n.Owed, k)
+		i := slices.Index(n.Owed, k)
+		n.Owed, n.owedIn = slices.Delete(n.Owed, i, i+1), slices.Delete(n.owedIn, i, i+1)
 	}
 	k.App.Job.owedCount += int32(sign)
 	for q := k.App.Queue; q != nil; q = q.Parent {

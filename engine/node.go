@@ -43,7 +43,8 @@ type Node struct {
 	pool        *containerPool
 
 	Name, Rack string
-	_          [32]byte
+	owedIn     []*Queue // the leaf of each of Owed
+	_          [8]byte  // fills the cache line
 }
 
 // Containers yields the running containers in the order of granting. None may start or end there meanwhile.

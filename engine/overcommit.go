@@ -46,7 +46,7 @@ func (c *Cluster) overcommitted(free resource.Vector) bool {
 // overcommitVictims follows SchedulerNode.getContainersToKill: ApplicationMasters last, otherwise newest first.
 func (c *Cluster) overcommitVictims(n *Node) []*Container {
 	created := func(k *Container) Time {
-		if !k.wasReserved || c.Tree.Division == queues.ByFairShare { // which makes a new RMContainer for a reservation that is fulfilled
+		if k.traits&wasReserved == 0 || c.Tree.Division == queues.ByFairShare { // which makes a new RMContainer for a reservation that is fulfilled
 			return k.Start
 		}
 		return *c.containers.reservedAt.At(int32(k.Slot))

@@ -52,11 +52,11 @@ func firstOwed(leaf *Queue, n *Node) (first *Container) {
 	if leaf.In[n.Partition].Owed == 0 {
 		return nil
 	}
-	for _, k := range n.Owed {
-		if k.App.Queue != leaf {
+	for i, in := range n.owedIn {
+		if in != leaf {
 			continue
 		}
-		if first == nil || k.App.Job.owedSince < first.App.Job.owedSince || (k.App == first.App && k.Number < first.Number) {
+		if k := n.Owed[i]; first == nil || k.App.Job.owedSince < first.App.Job.owedSince || (k.App == first.App && k.Number < first.Number) {
 			first = k
 		}
 	}

@@ -41,7 +41,7 @@ func (c *Cluster) Fulfil(k *Container, at Locality) {
 	c.checkGrant(k.Node, k.Ask, k.Size)
 	displaceReservation(k)
 	*c.containers.reservedAt.Reach(int32(k.Slot)) = k.Start
-	k.IsReserved, k.wasReserved, k.Start = false, true, c.Now
+	k.IsReserved, k.traits, k.Start = false, k.traits|wasReserved, c.Now
 	c.start(k, at)
 }
 
@@ -92,7 +92,7 @@ func (c *Cluster) start(k *Container, at Locality) {
 	c.granted++
 	c.recordStart(k)
 	c.began(k)
-	c.event.WasReserved = k.wasReserved
+	c.event.WasReserved = k.traits&wasReserved != 0
 	c.emitContainer(Granted, k)
 }
 

@@ -165,17 +165,42 @@ func (s *scheduler) stirContent(q *queue) {
 	}
 }
 
-// passOver takes the first of a bin, which has declined, out of the rest of this offer.
-// If a limit of the leaf is the cause, the whole bin waits until that may have changed.
-func (s *scheduler) passOver(b *bin) {
-	if s.isBarred(b) && !s.cluster.SkipNothing {
+// firstInBins starts a walk through those of a leaf's applications that have one of these wishes. It returns nil if there is none.
+func (s *scheduler) firstInBins(q *queue, wishes wish) *app {
+	s.walked, s.frontier = false, s.frontier[:0]
+	if b := q.firstBin(wishes); b != nil {
+		return s.apps.first(&b.Line)
+	}
+	return nil
+}
+
+// passOver returns the next in the walk, after one that has declined. If a limit of the leaf is the cause, the whole
+// bin waits until that may have changed. Otherwise its wish may be out of date, unless it only counts offers.
+func (s *scheduler) passOver(a *app, wishes wish) *app {
+	if !s.walked {
+		for _, b := range a.leaf.bins {
+			if b != a.bin && b.wish&wishes != 0 && !b.barred && !b.IsEmpty() {
+				s.frontier.Push(b.First().Member, b.First().Key)
+			}
+		}
+	}
+	if b := a.bin; !s.cluster.SkipNothing && s.isBarred(b) {
 		b.barred, s.barred = true, append(s.barred, b)
 		s.queueMoved(b.leaf)
-		return
+	} else {
+		for behind := range b.Behind(a.slot) {
+			s.frontier.Push(behind.Member, behind.Key)
+		}
+		if !a.located || !s.isCountingOffers(a) {
+			s.appMoved(a)
+		}
 	}
-	a := s.apps.first(&b.Line)
-	s.leaveBin(a)
-	s.appMoved(a)
+	for s.walked = true; len(s.frontier) > 0; {
+		if next := s.apps.At(s.frontier.Pop()); !next.bin.barred {
+			return next
+		}
+	}
+	return nil
 }
 
 func (s *scheduler) isBarred(b *bin) bool {

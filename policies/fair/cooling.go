@@ -115,7 +115,9 @@ func (s *scheduler) endCooling() {
 		}
 		s.coming = append(s.coming, c.awake...)
 	}
-	s.prefetchApps(s.coming)
+	if s.prefetchApps(s.coming); len(s.coming) > 0 {
+		s.quietSince = s.cluster.Now
+	}
 	for ; s.nextCooled() <= s.cluster.Now; s.cooled++ {
 		c := s.cohorts[s.cooled]
 		for _, a := range c.awake {

@@ -73,11 +73,10 @@ func (s *scheduler) offerToLeaf(q *queue, n *engine.Node, wishes wish) outcome {
 		}
 		return wasDeclined
 	}
-	for b := q.firstBin(wishes); b != nil; b = q.firstBin(wishes) {
-		if result := s.offerToApp(s.apps.first(&b.Line), n); result != wasDeclined {
+	for a := s.firstInBins(q, wishes); a != nil; a = s.passOver(a, wishes) {
+		if result := s.offerToApp(a, n); result != wasDeclined {
 			return result
 		}
-		s.passOver(b)
 	}
 	return wasDeclined
 }

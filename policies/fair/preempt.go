@@ -42,7 +42,10 @@ func (s *scheduler) preempt() (idleUntil engine.Time) {
 	for _, turn := range s.leastStarvedFirst() {
 		s.makeRoomFor(s.starved[turn.Member])
 	}
-	return min(s.wake, s.nextCooled())
+	if len(s.starved) > 0 {
+		s.quietSince = s.cluster.Now
+	}
+	return min(s.wake, s.nextCheckDue())
 }
 
 // leastStarvedFirst orders those of s.starved whose starvation could stretch to a container.
@@ -93,7 +96,7 @@ func (s *scheduler) expireTimeouts() {
 	if s.cluster.Now < s.wake {
 		return
 	}
-	s.wake = engine.Never
+	s.wake, s.quietSince = engine.Never, s.cluster.Now
 	s.timed = slices.DeleteFunc(s.timed, func(q *queue) bool {
 		if q.wake <= s.cluster.Now {
 			s.checkAgain(q)

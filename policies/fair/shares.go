@@ -2,6 +2,7 @@ package fair
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"clusterreplay/policies/internal/ranking"
@@ -165,11 +166,19 @@ func (s *scheduler) splitAmongApps(q *queue) {
 	}
 }
 
+// splitBySize gives applications of one weight one claim between them.
 func (s *scheduler) splitBySize(q *queue) {
 	apps, own := s.sized[:0], s.sizedClaims[:0]
+	clear(s.byWeight)
 	for member := range q.Apps() {
 		if a := appOf(member); a.runnable {
-			apps, own = append(apps, a), append(own, claim{members: 1, weight: a.weight, max: resource.Unlimited})
+			i, known := s.byWeight[math.Float32bits(a.weight)]
+			if !known {
+				i, own = len(own), append(own, claim{weight: a.weight, max: resource.Unlimited})
+				s.byWeight[math.Float32bits(a.weight)] = i
+			}
+			own[i].members++
+			apps = append(apps, sizedApp{a, i})
 		}
 	}
 	claims := s.claims[:0]
@@ -177,10 +186,15 @@ func (s *scheduler) splitBySize(q *queue) {
 		claims = append(claims, &own[i])
 	}
 	s.split(q.order, q.share, claims)
-	for i, a := range apps {
-		s.setShare(a, own[i].part)
+	for _, a := range apps {
+		s.setShare(a.app, own[a.claim].part)
 	}
 	s.sized, s.sizedClaims, s.claims = apps, own, claims
+}
+
+type sizedApp struct {
+	app   *app
+	claim int
 }
 
 func (s *scheduler) setShare(a *app, share resource.Vector) {

@@ -28,7 +28,8 @@ type splitter struct {
 	claims           []*claim
 	free             []freeClaim
 	weights, members float64 // of the free claims; weights is 0 if any has a bound
-	sized            []*app
+	sized            []sizedApp
+	byWeight         map[uint32]int // in sizedClaims
 	sizedClaims      []claim
 }
 

@@ -35,6 +35,9 @@ func (s *scheduler) Round() (idleUntil engine.Time) {
 	if s.rebased || s.cluster.SkipNothing {
 		s.touchApps()
 	}
+	if s.endRest(); len(s.touchedApps)+len(s.touchedLeaves)+len(s.resplit) > 0 {
+		s.quietSince = s.cluster.Now
+	}
 	s.freezeDemand()
 	s.shareOut()
 	idleUntil = engine.Never
