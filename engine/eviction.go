@@ -163,9 +163,16 @@ func (c *Cluster) kill(k *Container, why *Why) {
 // ShrinkStep returns the most that one step takes from a container or gives back: BIG-C's pr_number cores,
 // with their part of its memory.
 func (c *Cluster) ShrinkStep(k *Container) resource.Vector {
-	if c.ModeFor(k) != Shrink || k.Size.VCores == 0 {
+	if c.ModeFor(k) != Shrink {
 		return k.Size
 	}
+	return c.stepOf(k.Size)
+}
+
+func (c *Cluster) stepOf(size resource.Vector) resource.Vector {
+	if c.Eviction.Mode != Shrink || size.VCores == 0 {
+		return size
+	}
 	cores := c.Eviction.StepVCores
-	return resource.Vector{Memory: max(k.Size.Memory*c.Scale/k.Size.VCores*cores, 1), VCores: cores * c.Scale}
+	return resource.Vector{Memory: max(size.Memory*c.Scale/size.VCores*cores, 1), VCores: cores * c.Scale}
 }

@@ -48,11 +48,10 @@ func (c *Cluster) bookOwed(k *Container, sign int) {
 		return
 	}
 	c.owed += sign
-	if n := k.Node; sign > 0 {
-		n.Owed, n.owedIn = append(n.Owed, k), append(n.owedIn, k.App.Queue)
+	if sign > 0 {
+		c.addDebt(k)
 	} else {
-		i := slices.Index(n.Owed, k)
-		n.Owed, n.owedIn = slices.Delete(n.Owed, i, i+1), slices.Delete(n.owedIn, i, i+1)
+		k.Node.removeDebt(k)
 	}
 	k.App.Job.owedCount += int32(sign)
 	for q := k.App.Queue; q != nil; q = q.Parent {

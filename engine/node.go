@@ -39,12 +39,12 @@ type Node struct {
 
 	Reservation *Container
 	Total       resource.Vector
-	Owed        []*Container // those of its Containers that are owed something
+	Owed        []*Container // those of its Containers that are owed something, in the order of their turns
 	pool        *containerPool
 
 	Name, Rack string
-	owedIn     []*Queue // the leaf of each of Owed
-	_          [8]byte  // fills the cache line
+	debts      []debt  // one for each of Owed
+	_          [8]byte // fills the cache line
 }
 
 // Containers yields the running containers in the order of granting. None may start or end there meanwhile.

@@ -1,6 +1,11 @@
 package engine
 
-import "clusterreplay/resource"
+import (
+	"cmp"
+	"slices"
+
+	"clusterreplay/resource"
+)
 
 // Resumption is what came of OfferOwed.
 type Resumption uint8
@@ -19,12 +24,13 @@ const (
 // A heartbeat that is passed up counts as a change, so the sweeps go on. A Skipper must not skip a node that
 // has any Owed, unless nothing has changed since its last heartbeat.
 func (c *Cluster) OfferOwed(leaf *Queue, n *Node, delay int, allowed func(*Container, resource.Vector) bool) Resumption {
-	k := firstOwed(leaf, n)
-	if k == nil {
+	i := firstOwed(leaf, n)
+	if i < 0 {
 		return NothingOwed
 	}
-	amount := k.Owed().Min(c.ShrinkStep(k))
-	if !c.Fits(amount, n.Free) || (allowed != nil && !allowed(k, amount)) {
+	k := n.Owed[i]
+	amount, fits := c.nextStepBack(n, i)
+	if !fits || (allowed != nil && !allowed(k, amount)) {
 		return NotResumed
 	}
 	p := k.pace
@@ -47,20 +53,55 @@ func (c *Cluster) OfferOwed(leaf *Queue, n *Node, delay int, allowed func(*Conta
 	return Resumed
 }
 
-// firstOwed takes jobs in the order in which they became owed, then containers by number.
-func firstOwed(leaf *Queue, n *Node) (first *Container) {
-	if leaf.In[n.Partition].Owed == 0 {
-		return nil
-	}
-	for i, in := range n.owedIn {
-		if in != leaf {
-			continue
+// debt is what an offer needs to know of a container that is owed something, so that it need not read all of a node's.
+type debt struct {
+	leaf   *Queue
+	since  int64 // its job's owedSince
+	number int32
+	least  resource.Vector // its next step back is no smaller
+}
+
+// addDebt takes jobs in the order in which they became owed, then containers by number.
+func (c *Cluster) addDebt(k *Container) {
+	n, d := k.Node, debt{k.App.Queue, k.App.Job.owedSince, k.Number, k.Owed().Min(c.stepOf(k.Size))}
+	i, _ := slices.BinarySearchFunc(n.debts, &d, func(a debt, b *debt) int {
+		return cmp.Or(cmp.Compare(a.since, b.since), cmp.Compare(a.number, b.number))
+	})
+	n.Owed, n.debts = slices.Insert(n.Owed, i, k), slices.Insert(n.debts, i, d)
+}
+
+func (n *Node) removeDebt(k *Container) {
+	i := slices.Index(n.Owed, k)
+	n.Owed, n.debts = slices.Delete(n.Owed, i, i+1), slices.Delete(n.debts, i, i+1)
+}
+
+func firstOwed(leaf *Queue, n *Node) int {
+	for i := 0; i < len(n.debts) && leaf.In[n.Partition].Owed > 0; i++ {
+		if n.debts[i].leaf == leaf {
+			return i
 		}
-		if k := n.Owed[i]; first == nil || k.App.Job.owedSince < first.App.Job.owedSince || (k.App == first.App && k.Number < first.Number) {
-			first = k
+	}
+	return -1
+}
+
+// nextStepBack returns what n.Owed[i] would get, if that fits.
+func (c *Cluster) nextStepBack(n *Node, i int) (amount resource.Vector, fits bool) {
+	if !c.Fits(n.debts[i].least, n.Free) {
+		return amount, false
+	}
+	k := n.Owed[i]
+	amount = k.Owed().Min(c.ShrinkStep(k))
+	return amount, c.Fits(amount, n.Free)
+}
+
+// CouldResume reports whether the next step back of some container fits its node.
+func (c *Cluster) CouldResume(n *Node) bool {
+	for i := range n.debts {
+		if _, fits := c.nextStepBack(n, i); fits {
+			return true
 		}
 	}
-	return first
+	return false
 }
 
 // resumeOwed gives back what fits, for a policy that does not do so itself.

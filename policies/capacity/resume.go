@@ -34,13 +34,3 @@ func (s *scheduler) offerOwed(q *queue) engine.Resumption {
 			!s.less(s.userLimit(q, u, o.at, o.mode), u.in[o.at].used)
 	})
 }
-
-// owedFits reports whether any container on a node could have a step back.
-func (s *scheduler) owedFits(n *engine.Node) bool {
-	for _, k := range n.Owed {
-		if s.calc.Fits(k.Owed().Min(s.cluster.ShrinkStep(k)), n.Free) {
-			return true
-		}
-	}
-	return false
-}

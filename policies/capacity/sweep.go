@@ -113,7 +113,7 @@ func (s *scheduler) review(n *engine.Node) {
 	case n.State != engine.Live:
 	case k == nil:
 		open = s.hasRoom(n)
-		due = len(n.Owed) > 0 && (open || s.owedFits(n))
+		due = len(n.Owed) > 0 && (open || s.cluster.CouldResume(n))
 	default:
 		due = k.Ask.Count == 0 || s.calc.Fits(k.Size, s.roomOn(n)) ||
 			(k.Ask.NamesHosts() && keyOf(k.Ask).offers <= s.nodes.most)

@@ -53,8 +53,8 @@ type app struct {
 	most      resource.Vector // no ask of its own has been larger
 	minStarve resource.Vector
 	ownShare  resource.Vector
+	ownLevel  float64
 	amSize    resource.Vector
-	_         [8]byte // fills the cache line
 }
 
 func appOf(a *engine.App) *app { return a.Data.(*app) }
@@ -111,6 +111,7 @@ func (s *scheduler) moveApp(a *app) {
 	from := a.leaf
 	s.leaveLeaf(a)
 	s.changeLanes(a, queueOf(a.Queue), a.gated)
+	a.ownLevel = s.level(a.leaf.order, a.ownShare)
 	a.leaf.asked, a.leaf.amUsed = a.leaf.asked.Add(a.demand), a.leaf.amUsed.Add(a.amSize)
 	if a.runnable {
 		s.makeRunnable(a)
@@ -140,17 +141,17 @@ func (a *app) fairShare() resource.Vector {
 }
 
 // shareLevel returns the level of its fair share.
-func (s *scheduler) shareLevel(a *app) float64 {
+func (a *app) shareLevel() float64 {
 	if a.sharesAlike {
 		return a.leaf.appLevel
 	}
-	return s.level(a.leaf.order, a.ownShare)
+	return a.ownLevel
 }
 
 // hasUnmetDemand compares frozen demand with present usage, so a new ask usually waits for the next update.
 func (a *app) hasUnmetDemand() bool { return a.runnable && a.demand != a.used }
 
 // isShort is FSAppAttempt.isStarved, which knows no threshold or timeout.
-func (s *scheduler) isShort(a *app) bool {
-	return a.usedLevel < s.shareLevel(a) || a.belowMin
+func (a *app) isShort() bool {
+	return a.usedLevel < a.shareLevel() || a.belowMin
 }

@@ -151,7 +151,7 @@ func (s *scheduler) isEager(a *app, most resource.Vector) bool {
 	if !s.isWorthReserving(a.leaf, most) || (a.reservations >= s.reservationLimit && !a.located) {
 		return false
 	}
-	short := s.isShort(a)
+	short := a.isShort()
 	if !short && a.sharesAlike {
 		a.setAlarm(couldReserve, rising(a.usedLevel)+1) // the least level above its own
 	}

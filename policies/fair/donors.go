@@ -89,7 +89,7 @@ func (s *scheduler) offerHoldings(a *app, was, now offering) {
 
 // couldOffer returns what an application could give now, and the share level at which that would be more, or −1.
 func (s *scheduler) couldOffer(a *app) (offers offering, more float64) {
-	share, more := s.shareLevel(a), -1.0
+	share, more := a.shareLevel(), -1.0
 	consider := func(what offering, least resource.Vector) {
 		if level := s.levelWithout(a, least); level >= share {
 			offers |= what

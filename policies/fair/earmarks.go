@@ -70,7 +70,7 @@ func (s *scheduler) reviewEarmarks(a *app) {
 		return
 	}
 	was := a.lapsed
-	switch a.lapsed = a.gone || !a.lacksAnything() || !s.isShort(a); {
+	switch a.lapsed = a.gone || !a.lacksAnything() || !a.isShort(); {
 	case a.lapsed && !was:
 		s.watchEarmarks(a)
 	case !a.lapsed && a.sharesAlike && a.usedLevel < a.leaf.appLevel:

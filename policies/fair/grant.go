@@ -68,7 +68,7 @@ func (s *scheduler) mayReserve(a *app, size resource.Vector, n *engine.Node, at 
 }
 
 func (s *scheduler) deservesReservation(a *app, size resource.Vector) bool {
-	return s.isWorthReserving(a.leaf, size) && s.isShort(a)
+	return s.isWorthReserving(a.leaf, size) && a.isShort()
 }
 
 func (s *scheduler) isWorthReserving(q *queue, size resource.Vector) bool {

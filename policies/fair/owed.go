@@ -1,8 +1,6 @@
 package fair
 
 import (
-	"slices"
-
 	"clusterreplay/engine"
 	"clusterreplay/resource"
 )
@@ -22,11 +20,4 @@ func (s *scheduler) offerToOwed(q *queue, n *engine.Node) (result outcome, owed 
 		return wasGranted, true
 	}
 	return wasDeclined, resumption != engine.NothingOwed
-}
-
-// couldResume reports whether the next step back of some container fits its node.
-func (s *scheduler) couldResume(n *engine.Node) bool {
-	return slices.ContainsFunc(n.Owed, func(k *engine.Container) bool {
-		return k.Owed().Min(s.cluster.ShrinkStep(k)).Fits(n.Free)
-	})
 }

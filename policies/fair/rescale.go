@@ -68,7 +68,7 @@ func (s *scheduler) rebase() {
 		s.clearAlarms(q, wouldLapse)
 		for member := range q.Apps() {
 			a := appOf(member)
-			a.usedLevel = s.level(q.order, a.used)
+			a.usedLevel, a.ownLevel = s.level(q.order, a.used), s.level(q.order, a.ownShare)
 			s.reviewEarmarks(a)
 		}
 	}

@@ -63,7 +63,7 @@ func (s *scheduler) joinShares(a *app) {
 
 // leaveShares lets an application keep the share that it has, until the next update.
 func (s *scheduler) leaveShares(a *app) {
-	a.ownShare, a.sharesAlike = a.fairShare(), false
+	a.ownShare, a.ownLevel, a.sharesAlike = a.fairShare(), a.shareLevel(), false
 	if a.leaf.order == fairfile.FIFO {
 		a.leaf.byStart.Remove(a.slot)
 	}
@@ -198,11 +198,16 @@ type sizedApp struct {
 }
 
 func (s *scheduler) setShare(a *app, share resource.Vector) {
-	if share != a.ownShare {
-		a.ownShare = share
-		s.appMoved(a)
+	if share == a.ownShare {
+		return
+	}
+	was := a.ownLevel
+	a.ownShare, a.ownLevel = share, s.level(a.leaf.order, share)
+	switch s.checkAgain(a.leaf); {
+	case a.ownLevel < was:
 		s.assess(a)
 		s.reviewEarmarks(a)
-		s.checkAgain(a.leaf)
+	case was <= a.usedLevel && a.usedLevel < a.ownLevel:
+		s.appMoved(a) // it may reserve now
 	}
 }

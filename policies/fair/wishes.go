@@ -56,7 +56,7 @@ func (s *scheduler) answered(n *engine.Node, wanted wish) (answered wish) {
 			answered |= rest & -rest
 		}
 	}
-	if wanted&wishToResume != 0 && s.couldResume(n) {
+	if wanted&wishToResume != 0 && s.cluster.CouldResume(n) {
 		answered |= wishToResume
 	}
 	return answered
