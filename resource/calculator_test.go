@@ -13,6 +13,9 @@ func TestTheShortCutInCompareAgreesWithTheShares(t *testing.T) {
 		if got, want := c.Compare(basis, a, b), compareShares(basis, a, b); got != want {
 			t.Fatalf("against %v, %v and %v compare as %d, want %d", basis, a, b, got, want)
 		}
+		if ruler := c.Ruler(basis); ruler.Less(a, b) != c.Less(basis, a, b) || ruler.Lesser(a, b) != c.Lesser(basis, a, b) {
+			t.Fatalf("against %v, a ruler does not order %v and %v as its calculator does", basis, a, b)
+		}
 		if got, want := c.AboveZero(basis, a), compareShares(basis, a, Vector{}) > 0; got != want {
 			t.Fatalf("against %v, %v is above zero: %v, want %v", basis, a, got, want)
 		}

@@ -83,6 +83,7 @@ func (c *checker) checkNodes() {
 		c.checkAmount(p.Total, at("partitions[%d].total", i))
 		c.labels[p.Name] = true
 	}
+	c.require(len(c.labels) <= workload.MaxLabels+1, at("nodes"), "the snapshot has more than the limit of %d labels; use fewer", workload.MaxLabels)
 }
 
 func (c *checker) checkLabel(label string, at where) {

@@ -53,19 +53,23 @@ func (r *reading) readNodeEvents(origin workload.Time) (events []workload.NodeEv
 	if len(logs) > 0 {
 		return logs[0].format.events.changes(r, logs, origin)
 	}
+	labels := map[string]bool{"": true}
 	for _, in := range r.files.inputs {
-		if events, err = r.readEventTable(in, origin, events); err != nil {
+		if events, err = r.readEventTable(in, origin, events, labels); err != nil {
 			return nil, err
 		}
 	}
 	return events, nil
 }
 
-func (r *reading) readEventTable(in *input, origin workload.Time, events []workload.NodeEvent) ([]workload.NodeEvent, error) {
+func (r *reading) readEventTable(in *input, origin workload.Time, events []workload.NodeEvent, labels map[string]bool) ([]workload.NodeEvent, error) {
 	err := r.readAnyTable(in, table.Layout{Columns: nodeEventColumns}, func(t *table.Reader) {
 		for t.Next() {
 			if events = append(events, nodeEventOf(t, origin)); len(events) > workload.MaxNodeEvents {
 				t.Failf(nil, "there are more than the limit of %d node events; replay a shorter stretch", workload.MaxNodeEvents)
+			}
+			if labels[events[len(events)-1].Node.Label] = true; len(labels) > workload.MaxLabels+1 {
+				t.Failf(t.Field("label"), "the events name more than the limit of %d labels; use fewer", workload.MaxLabels)
 			}
 		}
 		t.CheckSerialDates()

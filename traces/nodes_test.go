@@ -110,3 +110,12 @@ func TestFaultsInNodeEvents(t *testing.T) {
 		wantRefusal(t, err, want)
 	}
 }
+
+func TestNodeEventsKeepToTheLimitOnLabels(t *testing.T) {
+	text := "time,node,event,label\n"
+	for i := range workload.MaxLabels + 1 {
+		text += fmt.Sprintf("1,a,relabel,l%d\n", i)
+	}
+	_, err := traces.ReadNodeEvents(t.Context(), save(t, "events", text)[0], traces.Options{}, 0)
+	wantRefusal(t, err, "events:1002: column label: the events name more than the limit of 1000 labels")
+}

@@ -58,6 +58,14 @@ func (d dice) scenario() scenario {
 	if d.oneIn(3) {
 		sc.setup.NodeEvents = d.nodeEvents(len(sc.setup.Nodes), gpus)
 	}
+	if d.oneIn(2) { // nodes of one shape come and go with no new ranks
+		for i := range sc.setup.Nodes {
+			sc.setup.Nodes[i].Size = sc.setup.Nodes[0].Size
+		}
+		for i := range sc.setup.NodeEvents {
+			sc.setup.NodeEvents[i].Node.Size = sc.setup.Nodes[0].Size
+		}
+	}
 	if d.oneIn(3) {
 		sc.setup.Eviction = engine.Eviction{
 			Mode: engine.Mode(d.IntN(4)), Save: oneOf(d, 0, 0.7), Restore: oneOf(d, 0, 0.5), ShortMemorySpeed: 1,
@@ -142,6 +150,7 @@ func (d dice) queues(parent string, depth int, leaves *[]string) (text string) {
 
 func (d dice) jobs(leaves []string, nodes int, gpus bool) (jobs []*workload.Job) {
 	ams, hosts, oddSizes := d.oneIn(2), d.oneIn(3), d.oneIn(4)
+	gangs, slow := oneOf(d, 30, 30, 3), oneOf[workload.Time](d, 1, 1, 1, 9) // checks rest only if nothing happens for long
 	if d.oneIn(3) {
 		leaves = leaves[len(leaves)-3:] // a backlog
 	}
@@ -151,7 +160,7 @@ func (d dice) jobs(leaves []string, nodes int, gpus bool) (jobs []*workload.Job)
 			j.AM = size(oneOf(d, 1, 1, 2))
 		}
 		for stage := range oneOf(d, 1, 1, 2, 3) {
-			row := workload.Row{Stage: fmt.Sprint(stage), Count: 1 + d.IntN(2+nodes/2), Size: size(oneOf(d, 1, 1, 2, 3)), Duration: workload.Time(1+d.IntN(160)) * 250}
+			row := workload.Row{Stage: fmt.Sprint(stage), Count: 1 + d.IntN(2+nodes/2), Size: size(oneOf(d, 1, 1, 2, 3)), Duration: workload.Time(1+d.IntN(160)) * 250 * slow}
 			if oddSizes {
 				row.Size.MemoryMB = 256 + 64*d.Int64N(60)
 			}
@@ -164,7 +173,7 @@ func (d dice) jobs(leaves []string, nodes int, gpus bool) (jobs []*workload.Job)
 			if hosts && d.oneIn(3) {
 				row.Hosts = []string{fmt.Sprint("n", d.IntN(nodes+1))}
 			}
-			row.Gang = d.oneIn(30)
+			row.Gang = d.oneIn(gangs)
 			j.Rows = append(j.Rows, row)
 		}
 		jobs = append(jobs, j)
