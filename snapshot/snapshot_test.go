@@ -2,6 +2,7 @@ package snapshot_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -54,8 +55,16 @@ func TestASnapshotBecomesAClusterAndADecision(t *testing.T) {
 	}
 }
 
+func manyPartitions() (text string) {
+	for i := range 1000 {
+		text += fmt.Sprintf(`{"name": "p%d", "total": {"memory_mb": 1}},`, i)
+	}
+	return text
+}
+
 func TestAFaultIsNamedWithItsLine(t *testing.T) {
 	for _, fault := range []struct{ old, new, want string }{
+		{`"partitions": [`, `"partitions": [` + manyPartitions(), "s.json:4: nodes: the snapshot has more than the limit of 1000 labels"},
 		{`"policy": "capacity",`, ``, "s.json:1: policy: it is missing"},
 		{`"gpus"},`, `3},`, "s.json:2: settings"},
 		{`"gpus"},`, `"fpga"},`, `s.json:4: nodes[0].total: unknown resource type "gpus"`},

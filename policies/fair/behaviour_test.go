@@ -70,6 +70,31 @@ func TestANodeThatJoinsBringsTheUpdateForwardAndAResizeDoesNot(t *testing.T) {
 	}
 }
 
+func TestANodeThatJoinsLetsAJobReserveMore(t *testing.T) {
+	four := func(name string) workload.Node { return workload.Node{Name: name, Size: size(4)} }
+	sc := scenario{
+		allocations: `<defaultQueueSchedulingPolicy>drf</defaultQueueSchedulingPolicy>`, site: map[string]any{prefix + "reservable-nodes": 0.5},
+		setup: engine.Setup{Nodes: []workload.Node{four("n1"), four("n2")}, NodeEvents: []workload.NodeEvent{{Time: 20 * second, Kind: workload.Add, Node: four("n3")}}},
+		jobs: []*workload.Job{
+			job("n1's", "a", 0, 1, 4, 100), job("n2's", "a", 0, 1, 4, 100), job("big", "c", 10, 1, 4, 10),
+			job("n3's", "b", 19, 1, 3, 10), job("small", "a", 25, 1, 1, 100),
+		},
+	}
+	sc.play(t).expect(t, "big starts", "30 big starts 4096 MB, 4 vcores on n3") // or the small job would have had the last core there
+}
+
+func TestAGangThatLosesAMemberLosesItsReservationsAtOnce(t *testing.T) {
+	nodes := []workload.Node{{Name: "n1", Size: size(1)}, {Name: "n2", Size: size(2)}, {Name: "n3", Size: size(4)}}
+	ending, gang := job("ending", "x", 0, 1, 1, 10), job("gang", "g", 2, 2, 2, 10)
+	ending.Rows[0].Duration, gang.Rows[0].Gang = 9400, true // its end gives the gang another turn before the next heartbeat
+	sc := scenario{
+		allocations: `<defaultQueueSchedulingPolicy>drf</defaultQueueSchedulingPolicy>`,
+		setup:       engine.Setup{Nodes: nodes, NodeEvents: []workload.NodeEvent{{Time: 9200, Kind: workload.Lose, Node: nodes[1]}}},
+		jobs:        []*workload.Job{ending, job("old", "x", 0, 1, 4, 10), gang, job("other", "a", 5, 1, 4, 10)},
+	}
+	sc.play(t).expect(t, "other starts", "10 other starts 4096 MB, 4 vcores on n3")
+}
+
 func TestABookingTakesItsRoomByPreemptionAndItsJobsOutliveIt(t *testing.T) {
 	h := scenario{
 		allocations: preempting + `<queue name="plan"><reservation/></queue>`, steward: newBookings, setup: engine.Setup{Nodes: oneNode(4)},
