@@ -88,9 +88,9 @@ func TestAGangThatLosesAMemberLosesItsReservationsAtOnce(t *testing.T) {
 	ending, gang := job("ending", "x", 0, 1, 1, 10), job("gang", "g", 2, 2, 2, 10)
 	ending.Rows[0].Duration, gang.Rows[0].Gang = 9400, true // its end gives the gang another turn before the next heartbeat
 	sc := scenario{
-		allocations: `<defaultQueueSchedulingPolicy>drf</defaultQueueSchedulingPolicy><queue name="g"><weight>20</weight></queue>`,
-		setup:       engine.Setup{Nodes: nodes, NodeEvents: []workload.NodeEvent{{Time: 9200, Kind: workload.Lose, Node: nodes[1]}}},
-		jobs:        []*workload.Job{ending, job("old", "x", 0, 1, 4, 10), gang, job("other", "a", 5, 1, 4, 10)},
+		allocations: `<defaultQueueSchedulingPolicy>drf</defaultQueueSchedulingPolicy><queue name="g"><weight>20</weight></queue>`, site: map[string]any{prefix + "reservable-nodes": 1},
+		setup: engine.Setup{Nodes: nodes, NodeEvents: []workload.NodeEvent{{Time: 9200, Kind: workload.Lose, Node: nodes[1]}}},
+		jobs:  []*workload.Job{ending, job("old", "x", 0, 1, 4, 10), gang, job("other", "a", 5, 1, 4, 10)},
 	}
 	sc.play(t).expect(t, "other starts", "10 other starts 4096 MB, 4 vcores on n3")
 }
