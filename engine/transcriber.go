@@ -10,7 +10,7 @@ import (
 )
 
 // pagesAhead is how far the engine may run ahead of its Journal, as it does while a batch of rows is written.
-const pagesAhead = 6
+const pagesAhead = 12
 
 // transcriber turns pages of shorthand into a Journal's records, on a goroutine of its own.
 type transcriber struct {
