@@ -63,9 +63,3 @@ func (c *Cluster) prefetch(ending []*Container) {
 		c.anticipator.Anticipate(ending)
 	}
 }
-
-// Prefetch reads what a grant to the application is likely to need, for a policy that reads ahead. The result means nothing.
-func (a *App) Prefetch() int64 {
-	r := &a.Job.oneRow[0]
-	return a.Pending.Memory + r.firstAsk.Size.Memory + int64(r.firstAsk.newest) + int64(r.left)
-}

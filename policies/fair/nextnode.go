@@ -9,7 +9,7 @@ import (
 // On its way it cancels and makes the reservations of the nodes whose heartbeats would do no more.
 func (s *scheduler) NextNode(from engine.NodeID) (next engine.NodeID, idleUntil engine.Time) {
 	if from == 0 {
-		s.counted, s.readBefore = false, 0
+		s.counted = false
 	}
 	s.beforeHeartbeat()
 	if s.nearMaximum {
@@ -17,9 +17,6 @@ func (s *scheduler) NextNode(from engine.NodeID) (next engine.NodeID, idleUntil 
 		s.nearMaximum = false
 	}
 	for i, ahead := int(from>>6), nodeset.From(from); i < len(s.open); {
-		if i >= s.readBefore {
-			s.prefetchClaimed(i)
-		}
 		if some := (s.open[i] | s.claimed[i] | s.doubtful[i]) & ahead; some == 0 {
 			i, ahead = i+1, ^uint64(0)
 			continue

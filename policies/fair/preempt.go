@@ -50,14 +50,13 @@ func (s *scheduler) preempt() (idleUntil engine.Time) {
 
 // leastStarvedFirst orders those of s.starved whose starvation could stretch to a container.
 func (s *scheduler) leastStarvedFirst() []ranking.Entry {
-	s.turns, s.coming = s.turns[:0], s.coming[:0]
+	s.turns = s.turns[:0]
 	for i, a := range s.starved {
 		if lack := a.starvation(); !a.dormant && containersIn(lack.Memory, a.least.Memory) > 0 {
 			key := ranking.Key{High: uint64(lack.Memory), Middle: uint64(lack.VCores), Low: uint64(a.leaf.ID)<<32 + uint64(i)}
-			s.turns, s.coming = append(s.turns, ranking.Entry{Key: key, Member: int32(i)}), append(s.coming, a)
+			s.turns = append(s.turns, ranking.Entry{Key: key, Member: int32(i)})
 		}
 	}
-	s.prefetchAsks(s.coming)
 	slices.SortFunc(s.turns, func(a, b ranking.Entry) int { return a.Compare(b.Key) })
 	return s.turns
 }
