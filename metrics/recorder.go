@@ -31,7 +31,6 @@ func NewRecorder(dir string, options Options) (*Recorder, error) {
 
 // Take implements engine.Journal. It fails once a table could not be written.
 func (r *Recorder) Take(records []engine.Record) error {
-	r.run.prefetch(records)
 	for i := range records {
 		r.run.apply(&records[i])
 	}

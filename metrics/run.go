@@ -23,8 +23,6 @@ type run struct {
 	sampler     sampler
 	preemptions map[preemptionKind]*PreemptionTotalRow
 
-	prefetched int // keeps the reads from being optimised away
-
 	stages                  stageChains
 	makespan                Time
 	startError, finishError mean
@@ -36,26 +34,6 @@ func newRun(dir string, options Options) *run {
 	r.tree = newQueueTree(&r.Options)
 	r.grid = grid{width: r.Sample}
 	return r
-}
-
-// prefetch reads what the records about containers will need, so that the misses of the cache overlap.
-func (r *run) prefetch(records []engine.Record) {
-	sum := 0
-	for i := range records {
-		if record := &records[i]; record.Kind >= engine.StartRecord && record.Kind != engine.UsageRecord {
-			if sum += int(r.jobs.Reach(record.JobSlot).containers); record.Kind != engine.StartRecord {
-				sum += len(record.Job.Name) + len(record.Job.Rows)
-			}
-		}
-	}
-	for i := range records {
-		if record := &records[i]; record.Kind == engine.EndRecord || record.Kind == engine.PreemptionRecord {
-			if sum += len(record.Job.Rows[max(record.Row, 0)].Stage); record.Job.Name != "" {
-				sum += int(record.Job.Name[0])
-			}
-		}
-	}
-	r.prefetched = sum
 }
 
 func (r *run) apply(record *engine.Record) {
