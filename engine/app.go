@@ -21,7 +21,7 @@ type App struct {
 	oneAsk       [1]*Ask
 	_            [8]byte // fills the cache line
 
-	// What each grant and end reads comes last, next to the like part of its Job.
+	// What each grant and end reads comes last, next to its Job's first Ask.
 	Used, Pending resource.Vector // over all partitions, as is Reserved
 	Attempt       int32           // from 1
 	jobSlot       int32

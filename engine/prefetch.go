@@ -1,7 +1,7 @@
 package engine
 
-// What ending a container reads has long left the cache, and each miss would be waited for in turn. Read in short loops
-// beforehand, one field in each cache line and one loop for each step along the pointers, the misses overlap.
+// What ending a container reads has long left the cache, and each miss would be waited for in turn. So it is read
+// beforehand, where the misses overlap: one field in each cache line, and one short loop for each step along the pointers.
 
 type prefetcher struct {
 	anticipator Anticipator

@@ -29,7 +29,7 @@ type app struct {
 	priority  int
 	am        engine.Request // its charge, from activation on
 	activated int            // leaf.refreshes at that time
-	_         [8]byte
+	_         [8]byte        // fills the cache line
 }
 
 type appState uint8

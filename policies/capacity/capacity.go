@@ -4,7 +4,7 @@
 // (activation.go). A node's heartbeat (heartbeat.go) is offered down the queue tree (descent.go), past the user limit
 // (userlimit.go), to one application (grant.go). Preemption is in the subpackage monitor; round.go feeds and obeys it.
 //
-// The rest keeps that fast: observe.go keeps totals and orders (siblings.go, line.go) up to date as the cluster
+// The rest keeps that fast: observe.go keeps totals and orders (siblings.go, line.go, walk.go) up to date as the cluster
 // changes, and sweep.go leaves out the heartbeats that would do nothing.
 package capacity
 

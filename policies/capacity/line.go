@@ -18,7 +18,7 @@ type members struct {
 	apps       slab.Table[app] // by slot
 	slots      int32
 	appPlaces  []ranking.Places // by partition
-	groups     []*group         // those that are in a line
+	numbered   []*group         // those that are in a line, by number
 	freeGroups []int32
 	inLines    ranking.Places
 }
@@ -60,10 +60,10 @@ func (l *line) add(g *group, a *app, r rank) {
 	if last := len(l.freeGroups) - 1; last >= 0 {
 		g.number, l.freeGroups = l.freeGroups[last], l.freeGroups[:last]
 	} else {
-		g.number, l.members.groups = int32(len(l.members.groups)), append(l.members.groups, nil)
-		l.inLines.Grow(len(l.members.groups))
+		g.number, l.numbered = int32(len(l.numbered)), append(l.numbered, nil)
+		l.inLines.Grow(len(l.numbered))
 	}
-	l.members.groups[g.number], g.first, g.firstApp = g, r.key(), a.slot
+	l.numbered[g.number], g.first, g.firstApp = g, r.key(), a.slot
 	g.apps.Use(&l.appPlaces[l.partition])
 	g.apps.Put(a.slot, g.first)
 	l.groups.Put(g.number, g.first)
@@ -80,7 +80,7 @@ func (l *line) remove(a *app) {
 	a.in[l.partition].group = nil
 	if g.apps.Remove(a.slot); g.apps.IsEmpty() {
 		l.groups.Remove(g.number)
-		l.members.groups[g.number], l.freeGroups = nil, append(l.freeGroups, g.number)
+		l.numbered[g.number], l.freeGroups = nil, append(l.freeGroups, g.number)
 	} else {
 		l.follow(g)
 	}
@@ -92,45 +92,4 @@ func (l *line) follow(g *group) {
 		g.first, g.firstApp = first.Key, first.Member
 		l.groups.Put(g.number, g.first)
 	}
-}
-
-// walk goes through a line in order without changing it. Mostly the first application is the only one that it visits.
-type walk struct {
-	line     *line
-	group    *group
-	slot     int32
-	frontier ranking.Heap // those directly behind the ones visited
-}
-
-// first starts a walk, and returns nil if the line is empty.
-func (w *walk) first(l *line) *app {
-	if l.empty() {
-		return nil
-	}
-	w.line, w.group = l, l.members.groups[l.groups.First().Member]
-	w.frontier = w.frontier[:0]
-	w.slot = w.group.firstApp
-	return l.apps.At(w.slot)
-}
-
-// next returns the application after the present one, or nil. With skipGroup, it leaves out those that are behind
-// the present one in its group's line; others of that group may still come.
-func (w *walk) next(skipGroup bool) *app {
-	g, l := w.group, w.line
-	if l.groups.Len() > 1 && w.slot == g.firstApp {
-		for behind := range l.groups.Behind(g.number) {
-			w.frontier.Push(l.members.groups[behind.Member].firstApp, behind.Key)
-		}
-	}
-	if !skipGroup {
-		for behind := range g.apps.Behind(w.slot) {
-			w.frontier.Push(behind.Member, behind.Key)
-		}
-	}
-	if len(w.frontier) == 0 {
-		return nil
-	}
-	a := l.apps.At(w.frontier.Pop())
-	w.slot, w.group = a.slot, a.in[l.partition].group
-	return a
 }

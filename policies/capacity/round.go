@@ -75,7 +75,7 @@ func (s *scheduler) figuresOf(q *queue, p engine.PartitionID) monitor.Figures {
 	q.readLimit(p, plain)
 	s.sums++
 	for number := range q.leaf.in[p].wanting.groups.Members() {
-		u := s.members.groups[number].user
+		u := s.members.numbered[number].user
 		own := &u.in[p]
 		if own.summedIn == s.sums {
 			continue // it has several groups

@@ -1,8 +1,6 @@
 package fair
 
 import (
-	"math"
-
 	"clusterreplay/engine"
 	"clusterreplay/policies/internal/ranking"
 	"clusterreplay/resource"
@@ -123,14 +121,6 @@ func (s *scheduler) moveApp(a *app) {
 		s.noteMaximum(id)
 	}
 	s.limiter.Move(a.App, from.Queue)
-}
-
-// weightFor is FSAppAttempt.getWeight.
-func (s *scheduler) weightFor(demand resource.Vector) float32 {
-	if !s.sizeBasedWeight {
-		return 1
-	}
-	return float32(math.Log1p(float64(demand.Memory)) / math.Ln2)
 }
 
 func (a *app) fairShare() resource.Vector {

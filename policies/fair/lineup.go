@@ -4,18 +4,12 @@ import (
 	"math/bits"
 	"slices"
 	"sort"
-
-	"clusterreplay/policies/internal/ranking"
 )
 
 // lineup lists the applications and queues whose place in their order is out of date.
 type lineup struct {
 	movedApps   []*app
 	movedQueues []*queue
-	frontier    ranking.Heap // of the walk through a leaf: those directly behind the ones that have declined
-	walked      bool         // one has
-	barred      []*bin
-	loosened    bool // a maximum or maxAMShare may have stopped barring one of them
 }
 
 // place is a queue's part in the order of offers.

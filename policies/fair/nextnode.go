@@ -16,27 +16,9 @@ func (s *scheduler) NextNode(from engine.NodeID) (next engine.NodeID, idleUntil 
 		s.claimed.AddAll(s.underMaximum)
 		s.nearMaximum = false
 	}
-	for i, ahead := int(from>>6), nodeset.From(from); i < len(s.open); {
-		if some := (s.open[i] | s.claimed[i] | s.doubtful[i]) & ahead; some == 0 {
-			i, ahead = i+1, ^uint64(0)
-			continue
-		} else if id := nodeset.First(i, some); s.claimed.Has(id) && s.nodes[id].live {
-			return id, 0 // whatever the order
-		}
-		s.lineUp()
-		word := s.open[i] & ahead
-		if word != 0 && s.root.wishes&s.everywhere == 0 {
-			word &= s.useless.mayPass(i, s.root.wishes)
-		}
-		for word |= (s.claimed[i] | s.doubtful[i]) & ahead; word != 0 && s.isLinedUp(); word &= word - 1 {
-			id := nodeset.First(i, word)
-			if s.isDue(id) {
-				return id, 0
-			}
-			ahead = nodeset.From(id) << 1
-		}
-		if s.isLinedUp() {
-			i, ahead = i+1, ^uint64(0)
+	for i, ahead := int(from>>6), nodeset.From(from); i < len(s.open); i, ahead = i+1, ^uint64(0) {
+		if id := s.nextInWord(i, ahead); id != engine.NoNode {
+			return id, 0
 		}
 	}
 	if s.counted {
@@ -45,6 +27,34 @@ func (s *scheduler) NextNode(from engine.NodeID) (next engine.NodeID, idleUntil 
 	return engine.NoNode, engine.Never
 }
 
+// nextInWord looks at some of the nodes in one word of the sets. Whenever the order moves, it chooses among them afresh.
+func (s *scheduler) nextInWord(i int, ahead uint64) engine.NodeID {
+	for {
+		marked := (s.claimed[i] | s.doubtful[i]) & ahead
+		open := s.open[i] & ahead
+		if marked|open == 0 {
+			return engine.NoNode
+		}
+		if id := nodeset.First(i, marked|open); s.claimed.Has(id) && s.nodes[id].live {
+			return id // whatever the order
+		}
+		if s.lineUp(); open != 0 && s.root.wishes&s.everywhere == 0 {
+			open &= s.useless.mayPass(i, s.root.wishes)
+		}
+		for word := marked | open; word != 0 && s.isLinedUp(); word &= word - 1 {
+			id := nodeset.First(i, word)
+			if s.isDue(id) {
+				return id
+			}
+			ahead = nodeset.From(id) << 1
+		}
+		if s.isLinedUp() {
+			return engine.NoNode
+		}
+	}
+}
+
+// isDue reports whether a node needs its heartbeat, after doing what little that may come to.
 func (s *scheduler) isDue(id engine.NodeID) bool {
 	s.doubtful.Remove(id)
 	n, state := s.cluster.Nodes[id], &s.nodes[id]

@@ -1,8 +1,6 @@
 package fair
 
-import (
-	"clusterreplay/engine"
-)
+import "clusterreplay/engine"
 
 // Applications and nodes are mostly out of the cache when their turn comes, and each miss would be waited for in turn.
 // Wherever it is known who is next, they are read beforehand in short loops, so that the misses overlap: one field in
@@ -23,7 +21,7 @@ func (s *scheduler) Anticipate(ending []*engine.Container) {
 	s.sum = sum
 }
 
-// prefetchApps reads all that a check or an offer reads of their own.
+// prefetchApps reads what a check for starvation will.
 func (s *scheduler) prefetchApps(apps []*app) {
 	var sum int64
 	for _, a := range apps {

@@ -31,6 +31,7 @@ type scheduler struct {
 	reserver reserver
 	wishes
 	lineup
+	walk
 	updates
 	checks
 	cooling

@@ -2,7 +2,6 @@ package fair
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"clusterreplay/policies/internal/ranking"
@@ -83,13 +82,6 @@ func (s *scheduler) adoptShare(a *app) {
 	}
 }
 
-func (s *scheduler) reweigh(a *app) {
-	if s.sizeBasedWeight {
-		a.weight = s.weightFor(a.demand)
-		s.splitAgain(a.leaf)
-	}
-}
-
 // noteActivity takes a leaf that has gained its first runnable application, or lost its last, into or out of the splits above it.
 func (s *scheduler) noteActivity(q *queue) {
 	for active := q.runnable > 0; q.parent != nil && active != q.active; q = q.parent {
@@ -164,37 +156,6 @@ func (s *scheduler) splitAmongApps(q *queue) {
 			s.checkAgain(q)
 		}
 	}
-}
-
-// splitBySize gives applications of one weight one claim between them.
-func (s *scheduler) splitBySize(q *queue) {
-	apps, own := s.sized[:0], s.sizedClaims[:0]
-	clear(s.byWeight)
-	for member := range q.Apps() {
-		if a := appOf(member); a.runnable {
-			i, known := s.byWeight[math.Float32bits(a.weight)]
-			if !known {
-				i, own = len(own), append(own, claim{weight: a.weight, max: resource.Unlimited})
-				s.byWeight[math.Float32bits(a.weight)] = i
-			}
-			own[i].members++
-			apps = append(apps, sizedApp{a, i})
-		}
-	}
-	claims := s.claims[:0]
-	for i := range own {
-		claims = append(claims, &own[i])
-	}
-	s.split(q.order, q.share, claims)
-	for _, a := range apps {
-		s.setShare(a.app, own[a.claim].part)
-	}
-	s.sized, s.sizedClaims, s.claims = apps, own, claims
-}
-
-type sizedApp struct {
-	app   *app
-	claim int
 }
 
 func (s *scheduler) setShare(a *app, share resource.Vector) {
