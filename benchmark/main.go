@@ -64,7 +64,7 @@ func benchmark(names []string) (err error) {
 		defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
 	}
 	b := bench{dir: dir, program: filepath.Join(dir, "replay"), mainMB: map[string]float64{}}
-	if output, err := exec.Command("go", "build", "-o", b.program, "clusterreplay/cmd/replay").CombinedOutput(); err != nil {
+	if output, err := exec.Command("go", "build", "-trimpath", "-o", b.program, "clusterreplay/cmd/replay").CombinedOutput(); err != nil {
 		return fmt.Errorf("building replay: %w\n%s", err, output)
 	}
 	b.limit = heapLimit()
