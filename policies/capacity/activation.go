@@ -23,7 +23,9 @@ func (s *scheduler) becomeRunnable(e *engine.App) {
 	a.user, a.state = q.userOf(e.Job), inactive
 	l.countApps(a.user, +1, 0)
 	l.severalPriorities = len(l.runnable.apps) > 0 && (l.severalPriorities || l.runnable.apps[0].priority != a.priority)
-	l.runnable.add(a)
+	if l.runnable.add(a); s.config.Monitor.IntraQueue.Enabled {
+		l.byPriority.Enqueue(a.slot, a.fifoRank().key())
+	}
 	in.inactive.add(&a.user.in[p].inactive, a, a.fifoRank())
 	in.smallestAM = in.smallestAM.Min(a.am.Size)
 	s.noteChange(q)
@@ -54,7 +56,9 @@ func (s *scheduler) leave(a *app) {
 	}
 	l.marked.remove(a)
 	l.holders.remove(a)
-	l.runnable.remove(a)
+	if l.runnable.remove(a); s.config.Monitor.IntraQueue.Enabled {
+		l.byPriority.Remove(a.slot)
+	}
 	if u.known && u.active+u.inactive == 0 {
 		q.forget(u)
 	}

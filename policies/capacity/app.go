@@ -71,6 +71,7 @@ func (s *scheduler) spareApp() *app {
 	if a.in, a.slot, m.slots = a.firstIn[:], m.slots, m.slots+1; len(s.totals) > 1 {
 		a.in = make([]appShare, len(s.totals))
 	}
+	m.byPriority.Grow(int(m.apps.Len()))
 	for p := range m.appPlaces {
 		m.appPlaces[p].Grow(int(m.apps.Len()))
 	}

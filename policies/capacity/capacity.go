@@ -77,6 +77,7 @@ type scheduler struct {
 	walks struct {
 		offer, rival, activation walk
 		victims                  ranking.Heap
+		tenants                  []*app
 	}
 }
 

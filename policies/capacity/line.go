@@ -20,6 +20,7 @@ type members struct {
 	appPlaces  []ranking.Places // by partition
 	numbered   []*group         // those that are in a line, by number
 	freeGroups []int32
+	byPriority ranking.Places // of applications
 	inLines    ranking.Places
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"clusterreplay/engine"
 	"clusterreplay/policies/capacity/monitor"
+	"clusterreplay/policies/internal/ranking"
 	"clusterreplay/queues"
 	"clusterreplay/resource"
 	"clusterreplay/settings/capacityfile"
@@ -47,11 +48,12 @@ func (in *queueShare) used() resource.Vector { return in.load.Used.Add(in.load.R
 type leaf struct {
 	in []leafShare // by partition
 	// seenLimit is what its parent last handed down to an offer that reached a user check.
-	seenLimit resource.Vector
-	active    int // applications
-	marked    roster
-	holders   roster // the applications that hold something
-	runnable  roster
+	seenLimit  resource.Vector
+	active     int // applications
+	marked     roster
+	holders    roster // the applications that hold something
+	runnable   roster
+	byPriority ranking.Line // the same, then by submission; kept only for the intra-queue selector
 	users
 
 	apps, maxApps, maxUserApps int
@@ -89,6 +91,7 @@ func (s *scheduler) addQueue(e *engine.Queue, settings *capacityfile.Queue) {
 	}
 	if e.Leaf {
 		q.leaf = &leaf{in: make([]leafShare, len(partitions)), users: users{byNumber: map[int]*user{}, version: 1}}
+		q.leaf.byPriority = ranking.NewLine(&s.members.byPriority)
 		q.leaf.marked.which, q.leaf.holders.which, q.leaf.runnable.which = inMarked, inHolders, inRunnable
 	}
 	for p, partition := range partitions {

@@ -47,13 +47,32 @@ func (v view) Census(leaf *monitor.Queue) monitor.Census {
 	return census
 }
 
-func (v view) Tenants(to []monitor.Tenant, leaf *monitor.Queue, p engine.PartitionID, onlyHolders bool) []monitor.Tenant {
-	l := queueOf(leaf.Engine).leaf
-	apps := l.runnable.apps
-	if onlyHolders {
-		apps = l.holders.apps
+func (v view) Masters(leaf *monitor.Queue, p engine.PartitionID) resource.Vector {
+	return queueOf(leaf.Engine).leaf.in[p].amUsed
+}
+
+// foremost returns a leaf's applications that hold something, and those among the first so many by priority and submission.
+func (v view) foremost(l *leaf, first int) []*app {
+	if first >= len(l.runnable.apps) {
+		return l.runnable.apps
 	}
-	for _, a := range apps {
+	apps, frontier := append(v.walks.tenants[:0], l.holders.apps...), &v.walks.victims
+	*frontier = append((*frontier)[:0], *l.byPriority.First())
+	for range first {
+		a := v.members.apps.At(frontier.Pop())
+		if a.rosters[inHolders] == 0 {
+			apps = append(apps, a)
+		}
+		for behind := range l.byPriority.Behind(a.slot) {
+			frontier.Push(behind.Member, behind.Key)
+		}
+	}
+	v.walks.tenants = apps
+	return apps
+}
+
+func (v view) Tenants(to []monitor.Tenant, leaf *monitor.Queue, p engine.PartitionID, first int) []monitor.Tenant {
+	for _, a := range v.foremost(queueOf(leaf.Engine).leaf, first) {
 		service, own := a.rank, &a.user.in[p]
 		if a.state != active {
 			service = a.firstRank()

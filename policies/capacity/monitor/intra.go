@@ -72,8 +72,14 @@ func (m *Monitor) examine(row *Row, earlier []Pick) {
 	leaf := scratch.leaves[scratch.used]
 	scratch.used++
 	leaf.row = row
-	m.listTenants(leaf, earlier)
-	m.setIdeals(leaf)
+	// The first few of a backlog use up what the leaf keeps. The rest, unless they hold something, play no part.
+	first := census.Apps
+	if !m.goesByUsage(leaf) && !m.cluster.SkipNothing {
+		first = min(first, 1+2*row.ideals)
+	}
+	for m.listTenants(leaf, earlier, first); !m.setIdeals(leaf, first) && first < census.Apps; m.listTenants(leaf, earlier, first) {
+		first *= 2
+	}
 	m.setSurpluses(leaf)
 	m.match(leaf)
 }
@@ -87,7 +93,7 @@ func (m *Monitor) couldMatch(row *Row, census Census) bool {
 	case census.SeveralPriorities || census.Users < 2 || !m.IntraQueue.UserLimitFirst:
 		return census.SeveralPriorities || census.Users > 1
 	}
-	m.intra.holders = m.scheduler.Tenants(m.intra.holders[:0], row.queue, row.partition, true)
+	m.intra.holders = m.scheduler.Tenants(m.intra.holders[:0], row.queue, row.partition, 0)
 	for i := range m.intra.holders {
 		t := &m.intra.holders[i]
 		if m.compare(t.UserUsed.Sub(t.UserAM), m.scheduler.UserLimit(t.App, row.partition).Sub(t.UserAM)) > 0 {

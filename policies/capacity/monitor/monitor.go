@@ -24,8 +24,11 @@ type Scheduler interface {
 	Move(reservation *engine.Container, to *engine.Node)
 	// Census sums up the leaf's runnable applications.
 	Census(leaf *Queue) Census
-	// Tenants appends the leaf's runnable applications, or only those that hold something, as seen in one partition.
-	Tenants(to []Tenant, leaf *Queue, p engine.PartitionID, onlyHolders bool) []Tenant
+	// Tenants appends, as seen in one partition, the leaf's runnable applications that hold something,
+	// and those that are among the first so many by priority and submission.
+	Tenants(to []Tenant, leaf *Queue, p engine.PartitionID, first int) []Tenant
+	// Masters returns the leaf's charges for ApplicationMasters in a partition.
+	Masters(leaf *Queue, p engine.PartitionID) resource.Vector
 	// UserLimit returns the most that the application's user may hold in a partition, counting all of the leaf's users.
 	UserLimit(*engine.App, engine.PartitionID) resource.Vector
 }

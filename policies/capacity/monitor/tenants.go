@@ -44,10 +44,10 @@ type leafPlan struct {
 	picked  map[*engine.App]resource.Vector
 }
 
-func (m *Monitor) listTenants(leaf *leafPlan, earlier []Pick) {
+func (m *Monitor) listTenants(leaf *leafPlan, earlier []Pick, first int) {
 	p := leaf.row.partition
-	leaf.tenants = m.scheduler.Tenants(leaf.tenants[:0], leaf.row.queue, p, false)
-	leaf.ordered, leaf.masters, leaf.picked = leaf.ordered[:0], zero, map[*engine.App]resource.Vector{}
+	leaf.tenants = m.scheduler.Tenants(leaf.tenants[:0], leaf.row.queue, p, first)
+	leaf.ordered, leaf.masters, leaf.picked = leaf.ordered[:0], m.scheduler.Masters(leaf.row.queue, p), map[*engine.App]resource.Vector{}
 	clear(leaf.userOf)
 	for i := range earlier {
 		if k := earlier[i].container(); k.Asked == p && k.App.Queue == leaf.row.queue.Engine {
@@ -59,11 +59,11 @@ func (m *Monitor) listTenants(leaf *leafPlan, earlier []Pick) {
 		if t.user = leaf.userOf[t.User]; t.user == nil {
 			net, limit := t.UserUsed.Sub(t.UserAM), m.scheduler.UserLimit(t.App, p).Sub(t.UserAM)
 			t.user = &tenantUser{net: net, limit: limit, over: m.compare(net, limit) > 0, left: t.UserUsed}
-			leaf.userOf[t.User], leaf.masters = t.user, leaf.masters.Add(t.UserAM)
+			leaf.userOf[t.User] = t.user
 		}
 		leaf.ordered = append(leaf.ordered, t)
 	}
-	if leaf.row.queue.Settings.Ordering == capacityfile.Fair && m.IntraQueue.UserLimitFirst {
+	if m.goesByUsage(leaf) {
 		m.sortByUsage(leaf.ordered)
 		return
 	}
@@ -73,6 +73,10 @@ func (m *Monitor) listTenants(leaf *leafPlan, earlier []Pick) {
 		}
 		return a.Number - b.Number
 	})
+}
+
+func (m *Monitor) goesByUsage(leaf *leafPlan) bool {
+	return leaf.row.queue.Settings.Ordering == capacityfile.Fair && m.IntraQueue.UserLimitFirst
 }
 
 // sortByUsage puts users who hold less first, and one user's applications in the order of service. Between users who
@@ -100,12 +104,13 @@ func (m *Monitor) sortByUsage(tenants []*Tenant) {
 }
 
 // setIdeals hands out what the leaf keeps, by precedence, each user up to the limit.
-func (m *Monitor) setIdeals(leaf *leafPlan) {
+// It reports whether that was used up before the last of the first so many tenants.
+func (m *Monitor) setIdeals(leaf *leafPlan, first int) (usedUp bool) {
 	pool := leaf.row.Used.Sub(leaf.row.Owed).Sub(leaf.masters)
-	for _, t := range leaf.ordered {
-		if !m.aboveZero(pool) || (m.IntraQueue.Conservative && !m.calc.AllPositive(pool)) {
+	for i, t := range leaf.ordered[:min(first, len(leaf.ordered))] {
+		if leaf.row.ideals = i; !m.aboveZero(pool) || (m.IntraQueue.Conservative && !m.calc.AllPositive(pool)) {
 			m.Stalls.IntraConservative = m.Stalls.IntraConservative || (t == leaf.ordered[0] && m.aboveZero(pool))
-			return
+			return true
 		}
 		u := t.user
 		t.picked = leaf.picked[t.App]
@@ -119,6 +124,7 @@ func (m *Monitor) setIdeals(leaf *leafPlan) {
 			t.want = t.ideal.Sub(keeps)
 		}
 	}
+	return false
 }
 
 // setSurpluses finds what the last applications hold beyond their ideals, up to the leaf's limit for a round.
