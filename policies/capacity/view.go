@@ -56,7 +56,8 @@ func (v view) foremost(l *leaf, first int) []*app {
 	if first >= len(l.runnable.apps) {
 		return l.runnable.apps
 	}
-	apps, frontier := append(v.walks.tenants[:0], l.holders.apps...), &v.walks.victims
+	apps, frontier := v.walks.tenants[:0], &v.walks.victims
+	apps = append(apps, l.holders.apps...)
 	*frontier = append((*frontier)[:0], *l.byPriority.First())
 	for range first {
 		a := v.members.apps.At(frontier.Pop())
