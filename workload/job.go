@@ -22,12 +22,7 @@ const (
 )
 
 // RoundUp returns the first multiple of period at or after t, or Never if there is none.
-func RoundUp(t, period Time) Time {
-	if t > Never-period {
-		return Never
-	}
-	return (t + period - 1) / period * period
-}
+func RoundUp(t, period Time) Time { return Time(resource.RoundUp(int64(t), int64(period))) }
 
 // Size is an amount in real units, with fractions of a core or GPU.
 type Size struct {
