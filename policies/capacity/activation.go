@@ -23,8 +23,8 @@ func (s *scheduler) becomeRunnable(e *engine.App) {
 	a.user, a.state = q.userOf(e.Job), inactive
 	l.countApps(a.user, +1, 0)
 	l.severalPriorities = len(l.runnable.apps) > 0 && (l.severalPriorities || l.runnable.apps[0].priority != a.priority)
-	if l.runnable.add(a); s.config.Monitor.IntraQueue.Enabled {
-		l.byPriority.Enqueue(a.slot, a.fifoRank().key())
+	if l.runnable.add(a); l.hasTenants {
+		l.unfiled.add(a)
 	}
 	in.inactive.add(&a.user.in[p].inactive, a, a.fifoRank())
 	in.smallestAM = in.smallestAM.Min(a.am.Size)
@@ -56,8 +56,9 @@ func (s *scheduler) leave(a *app) {
 	}
 	l.marked.remove(a)
 	l.holders.remove(a)
-	if l.runnable.remove(a); s.config.Monitor.IntraQueue.Enabled {
-		l.byPriority.Remove(a.slot)
+	if l.runnable.remove(a); l.hasTenants {
+		l.unfiled.remove(a)
+		s.unfileTenant(a)
 	}
 	if u.known && u.active+u.inactive == 0 {
 		q.forget(u)
@@ -68,6 +69,7 @@ func (s *scheduler) leave(a *app) {
 func (a *app) chargeAM(sign int64) {
 	amount, leaf, user := a.am.Size.Times(sign), &a.queue.leaf.in[a.am.Partition], &a.user.in[a.am.Partition]
 	leaf.amUsed, user.amUsed = leaf.amUsed.Add(amount), user.amUsed.Add(amount)
+	a.noteUser(a.am.Partition)
 }
 
 // activate is activateApplications: it lets in those whose ApplicationMasters fit the leaf's limit and their user's.
@@ -117,6 +119,7 @@ func (s *scheduler) becomeActive(a *app) {
 	l.active++
 	for p := range a.in {
 		a.user.in[p].pending = a.user.in[p].pending.Add(a.in[p].pending)
+		a.noteUser(engine.PartitionID(p))
 		a.restate(engine.PartitionID(p))
 		l.in[p].noteBystander(a)
 	}

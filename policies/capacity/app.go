@@ -71,7 +71,6 @@ func (s *scheduler) spareApp() *app {
 	if a.in, a.slot, m.slots = a.firstIn[:], m.slots, m.slots+1; len(s.totals) > 1 {
 		a.in = make([]appShare, len(s.totals))
 	}
-	m.byPriority.Grow(int(m.apps.Len()))
 	for p := range m.appPlaces {
 		m.appPlaces[p].Grow(int(m.apps.Len()))
 	}
@@ -112,6 +111,14 @@ func (a *app) firstRank() rank {
 	return a.fifoRank()
 }
 
+// serviceRank is its rank, or the one that it will have once it is active.
+func (a *app) serviceRank() rank {
+	if a.state == active {
+		return a.rank
+	}
+	return a.firstRank()
+}
+
 // mark notes that a fair leaf's stored figures for the application are out of date.
 func (a *app) mark() {
 	if a.queue.Ordering == capacityfile.Fair && a.state == active {
@@ -136,6 +143,9 @@ func (q *queue) rerankMarked() {
 		} else if q.SizeBasedWeight {
 			a.rank.major = math.Float64bits(float64(used) / (math.Log1p(float64(demand)) / math.Ln2))
 		}
+		if l.byUsage {
+			l.unfiled.add(a)
+		}
 		for p := range a.in {
 			if a.in[p].group != nil {
 				l.in[p].wanting.move(a, a.rank)
@@ -154,6 +164,7 @@ func (a *app) restate(p engine.PartitionID) {
 	if !in.reserved.IsZero() || !in.covered.IsZero() {
 		covered, own := in.pending.Min(in.reserved), &a.user.in[p]
 		own.covered, in.covered = own.covered.Add(covered).Sub(in.covered), covered
+		a.noteUser(p)
 	}
 	if a.state != active {
 		return

@@ -184,3 +184,26 @@ func TestABookingIsEnforcedByOrdinaryPreemption(t *testing.T) {
 	o.expect(t, engine.MoveRecord, "60 starved")
 	o.expect(t, engine.JobEndRecord, "100 old; 127 starved; 200 young")
 }
+
+func TestPreemptionIsForAllUsersWhoWantTheSame(t *testing.T) {
+	s := contention(eager)
+	s.jobs = s.jobs[:2]
+	for _, name := range []string{"x", "y", "z"} {
+		j := job(name, "b", 10, 1, 1024, 100)
+		j.User, s.jobs = name, append(s.jobs, j)
+	}
+	s.play(t).expect(t, engine.PreemptionRecord, "12 young warned 1024/1 x3; 27 young killed 1024/1 x3")
+}
+
+func TestUsersChangePlacesWhenTheClusterChangesShape(t *testing.T) {
+	cores, memory := job("cores", "a", 0, 1, 1024, 100), job("memory", "a", 0, 1, 4096, 100)
+	cores.User, cores.Rows[0].Size.VCores, memory.Rows[0].Size.VCores = "other", 6, 2
+	s := scenario{
+		Setup:    engine.Setup{Nodes: nodes(1, 8192, 8), SkipNothing: true},
+		settings: twoLeaves + dominant + eager + "M.intra-queue-preemption.enabled=true C.root.a.ordering-policy=fair",
+		jobs:     []*workload.Job{cores, memory},
+		wrap:     func(s *scheduler) engine.Policy { return audited{s, t} },
+	}
+	s.NodeEvents = []workload.NodeEvent{{Time: 10 * second, Kind: workload.Add, Node: nodes(2, 1024, 56)[1]}}
+	s.play(t).expect(t, engine.StartRecord, "0 cores; 0 memory")
+}

@@ -4,8 +4,8 @@
 // (activation.go). A node's heartbeat (heartbeat.go) is offered down the queue tree (descent.go), past the user limit
 // (userlimit.go), to one application (grant.go). Preemption is in the subpackage monitor; round.go feeds and obeys it.
 //
-// The rest keeps that fast: observe.go keeps totals and orders (siblings.go, line.go, walk.go) up to date as the cluster
-// changes, and sweep.go leaves out the heartbeats that would do nothing.
+// The rest keeps that fast: observe.go keeps totals and orders (siblings.go, line.go, walk.go, demand.go,
+// precedence.go) up to date as the cluster changes, and sweep.go leaves out the heartbeats that would do nothing.
 package capacity
 
 import (
@@ -71,13 +71,11 @@ type scheduler struct {
 	monitor    *monitor.Monitor
 	changed    []*queue // since the last round
 	stalls     stalls
-	sums       int64 // of pending, so far
 	prefetched int64 // keeps the reads from being optimised away
 
 	walks struct {
 		offer, rival, activation walk
 		victims                  ranking.Heap
-		tenants                  []*app
 	}
 }
 

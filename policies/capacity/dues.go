@@ -1,6 +1,8 @@
 package capacity
 
 import (
+	"slices"
+
 	"clusterreplay/engine"
 	"clusterreplay/resource"
 	"clusterreplay/settings/capacityfile"
@@ -99,6 +101,9 @@ func (s *scheduler) refreshLeaf(q *queue, limit resource.Vector) {
 	l.seenLimit = limit
 	s.setAppLimits(q)
 	s.sumUsageRatios(q)
+	for p := range l.in {
+		slices.SortFunc(l.in[p].byPrecedence, s.compareUsers(engine.PartitionID(p)))
+	}
 	s.activate(q)
 	l.dropLimits()
 	// Hadoop then works out each active application's headroom, which is a user check.

@@ -13,6 +13,8 @@ func (a rank) key() ranking.Key { return ranking.Key{Middle: a.major, Low: a.min
 
 func (a rank) before(b rank) bool { return a.key().Before(b.key()) }
 
+func (a rank) compare(b rank) int { return a.key().Compare(b.key()) }
+
 // members gives applications and groups the small numbers by which a ranking.Line knows them.
 type members struct {
 	apps       slab.Table[app] // by slot
@@ -20,7 +22,7 @@ type members struct {
 	appPlaces  []ranking.Places // by partition
 	numbered   []*group         // those that are in a line, by number
 	freeGroups []int32
-	byPriority ranking.Places // of applications
+	tenancies  slab.Table[tenancy] // by slot
 	inLines    ranking.Places
 }
 

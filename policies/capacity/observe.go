@@ -178,6 +178,7 @@ func (s *scheduler) bookPending(a *app, ask *engine.Ask, change int) {
 func (a *app) addPending(p engine.PartitionID, change resource.Vector) {
 	if a.in[p].pending = a.in[p].pending.Add(change); a.state == active {
 		a.user.in[p].pending = a.user.in[p].pending.Add(change)
+		a.noteUser(p)
 		a.restate(p)
 	}
 }

@@ -5,7 +5,6 @@ import (
 
 	"clusterreplay/engine"
 	"clusterreplay/policies/capacity/monitor"
-	"clusterreplay/policies/internal/ranking"
 	"clusterreplay/queues"
 	"clusterreplay/resource"
 	"clusterreplay/settings/capacityfile"
@@ -48,12 +47,12 @@ func (in *queueShare) used() resource.Vector { return in.load.Used.Add(in.load.R
 type leaf struct {
 	in []leafShare // by partition
 	// seenLimit is what its parent last handed down to an offer that reached a user check.
-	seenLimit  resource.Vector
-	active     int // applications
-	marked     roster
-	holders    roster // the applications that hold something
-	runnable   roster
-	byPriority ranking.Line // the same, then by submission; kept only for the intra-queue selector
+	seenLimit resource.Vector
+	active    int // applications
+	marked    roster
+	holders   roster // the applications that hold something
+	runnable  roster
+	precedence
 	users
 
 	apps, maxApps, maxUserApps int
@@ -68,6 +67,8 @@ type leafShare struct {
 	// firstBystander is at most the rank of any application that holds something and is not in that line.
 	firstBystander rank
 	userTotals
+	demand       demand
+	byPrecedence []*user // those with runnable applications
 
 	inactive     line // runnable applications whose ApplicationMasters would be charged here
 	amUsed       resource.Vector
@@ -91,7 +92,9 @@ func (s *scheduler) addQueue(e *engine.Queue, settings *capacityfile.Queue) {
 	}
 	if e.Leaf {
 		q.leaf = &leaf{in: make([]leafShare, len(partitions)), users: users{byNumber: map[int]*user{}, version: 1}}
-		q.leaf.byPriority = ranking.NewLine(&s.members.byPriority)
+		intra := s.config.Monitor.IntraQueue
+		q.leaf.hasTenants, q.leaf.unfiled.which = intra.Enabled, inUnfiled
+		q.leaf.byUsage = intra.Enabled && intra.UserLimitFirst && q.Ordering == capacityfile.Fair
 		q.leaf.marked.which, q.leaf.holders.which, q.leaf.runnable.which = inMarked, inHolders, inRunnable
 	}
 	for p, partition := range partitions {

@@ -69,47 +69,6 @@ func describe(r engine.Record) step {
 	}
 }
 
-// audited checks, at the first heartbeat of each sweep, the totals that the scheduler keeps against the engine's containers.
-type audited struct {
-	*scheduler
-	t *testing.T
-}
-
-func (a audited) Offer(n *engine.Node) {
-	const busy = 1000 * second // a run that lasts longer is stuck
-	if a.scheduler.Offer(n); n.ID > 0 || a.cluster.Now > busy {
-		return
-	}
-	for _, e := range a.cluster.Queues {
-		q := queueOf(e)
-		for p := 0; q.leaf != nil && p < len(q.in); p++ {
-			var used, counted, pending, masters, wantPending, wantMasters resource.Vector
-			for _, u := range q.leaf.byName {
-				used, pending, masters = used.Add(u.in[p].used), pending.Add(u.in[p].pending), masters.Add(u.in[p].amUsed)
-				if u.counted {
-					counted = counted.Add(u.in[p].used)
-				}
-			}
-			for each := range e.Apps() {
-				app := appOf(each)
-				if app.state == active && int(app.am.Partition) == p {
-					wantMasters = wantMasters.Add(app.am.Size)
-				}
-				for _, ask := range each.Live {
-					if app.state == active && int(ask.Partition) == p {
-						wantPending = wantPending.Add(ask.Size.Times(int64(ask.Count)))
-					}
-				}
-			}
-			in := &q.leaf.in[p]
-			got := []resource.Vector{used, in.countedUsed, pending, masters, in.amUsed}
-			if want := []resource.Vector{q.in[p].used(), counted, wantPending, wantMasters, wantMasters}; !slices.Equal(got, want) {
-				a.t.Fatalf("at %d ms %s has the totals %v in partition %d, want %v", a.cluster.Now, e.Path, got, p, want)
-			}
-		}
-	}
-}
-
 type dice struct{ *rand.Rand }
 
 func (d dice) chance(percent int) bool  { return d.IntN(100) < percent }

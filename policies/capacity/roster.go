@@ -11,6 +11,7 @@ const (
 	inMarked = iota
 	inHolders
 	inRunnable
+	inUnfiled
 	numRosters
 )
 

@@ -62,27 +62,14 @@ func (s *scheduler) fillTable() {
 	}
 }
 
-// figuresOf cuts a leaf's pending to its user limits, as getTotalPendingResourcesConsideringUserLimit does.
 func (s *scheduler) figuresOf(q *queue, p engine.PartitionID) monitor.Figures {
 	in := &q.in[p]
 	f := monitor.Figures{
 		Used: in.used(), Reserved: in.load.Reserved, Obtained: in.killable.Add(in.leaving),
 		Guaranteed: in.guaranteed, Max: in.max, Fraction: in.abs,
 	}
-	if q.leaf == nil || q.leaf.active == 0 {
-		return f
-	}
-	q.readLimit(p, plain)
-	s.sums++
-	for number := range q.leaf.in[p].wanting.groups.Members() {
-		u := s.members.numbered[number].user
-		own := &u.in[p]
-		if own.summedIn == s.sums {
-			continue // it has several groups
-		}
-		own.summedIn = s.sums
-		room := s.userLimit(q, u, p, plain).Sub(own.used).Max(zero)
-		f.Pending, f.Unreserved = f.Pending.Add(own.pending.Min(room)), f.Unreserved.Add(own.pending.Sub(own.covered).Min(room))
+	if q.leaf != nil && q.leaf.active > 0 {
+		f.Pending, f.Unreserved = s.pendingWithinLimits(q, p)
 	}
 	return f
 }

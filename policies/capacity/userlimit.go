@@ -18,14 +18,20 @@ type storedLimit struct {
 // userLimit returns what a user may hold and still be served. The new container is not counted,
 // so a user can end one container above it.
 func (s *scheduler) userLimit(q *queue, u *user, p engine.PartitionID, m mode) resource.Vector {
+	limit := s.baseLimit(q, p, m)
+	if u.weight == 1 {
+		return limit
+	}
+	return s.calc.Down(limit.Scale(float64(u.weight)))
+}
+
+// baseLimit is userLimit for a user of weight 1.
+func (s *scheduler) baseLimit(q *queue, p engine.PartitionID, m mode) resource.Vector {
 	stored := q.readLimit(p, m)
 	if !stored.known {
 		stored.base, stored.known = s.computeLimit(q, p, m, stored), true
 	}
-	if u.weight == 1 {
-		return stored.base
-	}
-	return s.calc.Down(stored.base.Scale(float64(u.weight)))
+	return stored.base
 }
 
 // readLimit brings a stored limit up to date. When that happens matters, since that is also when Hadoop counts the

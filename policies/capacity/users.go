@@ -23,19 +23,23 @@ type user struct {
 	countedSince int64
 	number       int // Job.User
 	name         string
+
+	tenants []int32 // the slots of their runnable applications, by tenancy
+	merged  int     // how many of those byPrecedence has yielded
 }
 
 // userShare is a user in one partition.
 type userShare struct {
-	used             resource.Vector // with reservations
-	ratio            float32         // of the partition
+	used  resource.Vector // with reservations
+	ratio float32         // of the partition
+	userDemand
 	wanting          group
 	pending, covered resource.Vector // of the active applications
 	reserved         resource.Vector
 	amUsed           resource.Vector
 	inactive         group
 	bySize           map[resource.Vector]*group // wanting, for awkward sizes
-	summedIn         int64                      // scheduler.sums when its pending was last summed
+	turn             userTurn
 }
 
 // users are a leaf's.
@@ -214,6 +218,7 @@ func (s *scheduler) chargeUser(a *app, p engine.PartitionID, change resource.Vec
 	totals.ratios += ratio - own.ratio
 	own.ratio = ratio
 	l.dropLimits()
+	a.noteUser(p)
 	a.queue.misplace(p)
 }
 

@@ -2,6 +2,7 @@ package capacity
 
 import (
 	"iter"
+	"slices"
 
 	"clusterreplay/engine"
 	"clusterreplay/policies/capacity/monitor"
@@ -51,47 +52,58 @@ func (v view) Masters(leaf *monitor.Queue, p engine.PartitionID) resource.Vector
 	return queueOf(leaf.Engine).leaf.in[p].amUsed
 }
 
-// foremost returns a leaf's applications that hold something, and those among the first so many by priority and submission.
-func (v view) foremost(l *leaf, first int) []*app {
-	if first >= len(l.runnable.apps) {
-		return l.runnable.apps
-	}
-	apps, frontier := v.walks.tenants[:0], &v.walks.victims
-	apps = append(apps, l.holders.apps...)
-	*frontier = append((*frontier)[:0], *l.byPriority.First())
-	for range first {
-		a := v.members.apps.At(frontier.Pop())
-		if a.rosters[inHolders] == 0 {
-			apps = append(apps, a)
-		}
-		for behind := range l.byPriority.Behind(a.slot) {
-			frontier.Push(behind.Member, behind.Key)
-		}
-	}
-	v.walks.tenants = apps
-	return apps
-}
-
-func (v view) Tenants(to []monitor.Tenant, leaf *monitor.Queue, p engine.PartitionID, first int) []monitor.Tenant {
-	for _, a := range v.foremost(queueOf(leaf.Engine).leaf, first) {
-		service, own := a.rank, &a.user.in[p]
-		if a.state != active {
-			service = a.firstRank()
-		}
-		to = append(to, monitor.Tenant{
-			App: a.engine, Priority: a.priority, Number: int(a.arrival % noDemand), User: a.user.number,
-			Service: [2]uint64{service.major, service.minor},
-			Used:    a.in[p].used, Pending: a.in[p].pending, UserUsed: own.used, UserAM: own.amUsed,
-		})
-		if a.am.Partition == p && !a.awaitsAM() {
-			to[len(to)-1].AM = a.am.Size
-		}
+func (v view) Holding(to []monitor.Tenant, leaf *monitor.Queue, p engine.PartitionID) []monitor.Tenant {
+	l := queueOf(leaf.Engine).leaf
+	v.catchUpUsers(l, p)
+	for _, a := range l.holders.apps {
+		to = append(to, monitor.Tenant{})
+		v.describe(&to[len(to)-1], a, p)
 	}
 	return to
 }
 
+func (v view) Waiting(leaf *monitor.Queue, p engine.PartitionID, wanted func(user int) bool) iter.Seq[*monitor.Tenant] {
+	return func(yield func(*monitor.Tenant) bool) {
+		l := queueOf(leaf.Engine).leaf
+		v.catchUpUsers(l, p)
+		var t monitor.Tenant
+		for a := range v.byPrecedence(l, p, func(u *user) bool { return wanted(u.number) }) {
+			if a.rosters[inHolders] != 0 {
+				continue
+			}
+			if v.describe(&t, a, p); !yield(&t) {
+				return
+			}
+		}
+	}
+}
+
+func (v view) describe(t *monitor.Tenant, a *app, p engine.PartitionID) {
+	own, place := &a.user.in[p], v.tenancyOf(a.slot)
+	t.App, t.Priority, t.User = a.engine, a.priority, a.user.number
+	t.Held, t.Turn, t.Order = own.turn.held, place.turn.key(), place.order.key()
+	t.Used, t.Pending, t.AM, t.UserUsed, t.UserAM = a.in[p].used, a.in[p].pending, zero, own.used, own.amUsed
+	t.UserLimit, t.UserIsOver = v.limitOf(a, p), v.isOverLimit(a, p)
+	if a.am.Partition == p && !a.awaitsAM() {
+		t.AM = a.am.Size
+	}
+}
+
+func (v view) AnyOverLimit(leaf *monitor.Queue, p engine.PartitionID) bool {
+	return slices.ContainsFunc(queueOf(leaf.Engine).leaf.holders.apps, func(a *app) bool { return v.isOverLimit(a, p) })
+}
+
+// isOverLimit leaves the user's ApplicationMasters out of both sides, which can change the dominant type.
+func (v view) isOverLimit(a *app, p engine.PartitionID) bool {
+	own := &a.user.in[p]
+	return v.less(v.limitOf(a, p).Sub(own.amUsed), own.used.Sub(own.amUsed))
+}
+
 func (v view) UserLimit(e *engine.App, p engine.PartitionID) resource.Vector {
-	a := appOf(e)
+	return v.limitOf(appOf(e), p)
+}
+
+func (v view) limitOf(a *app, p engine.PartitionID) resource.Vector {
 	if given := a.queue.leaf.in[p].givenLimit; given != nil {
 		return *given
 	}

@@ -42,9 +42,8 @@ type Census struct {
 
 // intraScratch keeps the selector's memory from round to round.
 type intraScratch struct {
-	holders []Tenant
-	leaves  []*leafPlan
-	used    int
+	leaves []*leafPlan
+	used   int
 }
 
 // examine plans a leaf, unless it is to be left alone.
@@ -67,40 +66,23 @@ func (m *Monitor) examine(row *Row, earlier []Pick) {
 	}
 	scratch := &m.intra
 	if scratch.used == len(scratch.leaves) {
-		scratch.leaves = append(scratch.leaves, &leafPlan{userOf: map[int]*tenantUser{}})
+		scratch.leaves = append(scratch.leaves, newLeafPlan())
 	}
 	leaf := scratch.leaves[scratch.used]
 	scratch.used++
-	leaf.row = row
-	// The first few of a backlog use up what the leaf keeps. The rest, unless they hold something, play no part.
-	first := census.Apps
-	if !m.goesByUsage(leaf) && !m.cluster.SkipNothing {
-		first = min(first, 1+2*row.ideals)
-	}
-	for m.listTenants(leaf, earlier, first); !m.setIdeals(leaf, first) && first < census.Apps; m.listTenants(leaf, earlier, first) {
-		first *= 2
-	}
+	m.listHolders(leaf, row, earlier)
+	m.setIdeals(leaf)
 	m.setSurpluses(leaf)
 	m.match(leaf)
 }
 
-// couldMatch spares a leaf's backlog the sorting, when no application could take from another. A taker has something
+// couldMatch spares a leaf the planning, when no application could take from another. A taker has something
 // pending; its donor is its own user's with a lower priority, or another user's, who under userlimit_first must be over the limit.
 func (m *Monitor) couldMatch(row *Row, census Census) bool {
-	switch {
-	case row.queue.Engine.In[row.partition].Pending.IsZero():
+	if row.queue.Engine.In[row.partition].Pending.IsZero() {
 		return false
-	case census.SeveralPriorities || census.Users < 2 || !m.IntraQueue.UserLimitFirst:
-		return census.SeveralPriorities || census.Users > 1
 	}
-	m.intra.holders = m.scheduler.Tenants(m.intra.holders[:0], row.queue, row.partition, 0)
-	for i := range m.intra.holders {
-		t := &m.intra.holders[i]
-		if m.compare(t.UserUsed.Sub(t.UserAM), m.scheduler.UserLimit(t.App, row.partition).Sub(t.UserAM)) > 0 {
-			return true
-		}
-	}
-	return false
+	return census.SeveralPriorities || (census.Users > 1 && (!m.IntraQueue.UserLimitFirst || m.scheduler.AnyOverLimit(row.queue, row.partition)))
 }
 
 // collectInside picks from the donors. What one of them gives does not limit what it loses: the debt is the leaf's.

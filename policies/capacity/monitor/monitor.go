@@ -24,9 +24,12 @@ type Scheduler interface {
 	Move(reservation *engine.Container, to *engine.Node)
 	// Census sums up the leaf's runnable applications.
 	Census(leaf *Queue) Census
-	// Tenants appends, as seen in one partition, the leaf's runnable applications that hold something,
-	// and those that are among the first so many by priority and submission.
-	Tenants(to []Tenant, leaf *Queue, p engine.PartitionID, first int) []Tenant
+	// Holding appends the leaf's applications that hold something, as seen in one partition.
+	Holding(to []Tenant, leaf *Queue, p engine.PartitionID) []Tenant
+	// Waiting yields its other runnable ones by precedence, each good until the next. It may leave out users who are not wanted.
+	Waiting(leaf *Queue, p engine.PartitionID, wanted func(user int) bool) iter.Seq[*Tenant]
+	// AnyOverLimit reports whether some user of the leaf is over the limit in a partition.
+	AnyOverLimit(leaf *Queue, p engine.PartitionID) bool
 	// Masters returns the leaf's charges for ApplicationMasters in a partition.
 	Masters(leaf *Queue, p engine.PartitionID) resource.Vector
 	// UserLimit returns the most that the application's user may hold in a partition, counting all of the leaf's users.

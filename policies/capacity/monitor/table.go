@@ -66,7 +66,6 @@ type Row struct {
 	roomLeft     bool    // its children left both memory and vcores unassigned
 	servedIn     int64   // the last round in which it was hungry
 	examinedIn   int64   // the last round in which the intra-queue selector looked into it
-	ideals       int     // how many tenants got one, when it was last planned
 	claimed      resource.Vector
 	quota        resource.Vector
 	hasQuota     bool
