@@ -18,6 +18,7 @@ type app struct {
 
 	runnable, gone bool
 	located        bool // some key names hosts or racks
+	strict         bool // some ask is not relaxed
 	gated          bool // its ApplicationMaster has not been granted yet
 	touched, moved bool // since the last update; since it was last seated
 	sharesAlike    bool // its fair share is its leaf's appShare, and not ownShare

@@ -96,7 +96,7 @@ func (s *scheduler) watchEarmark(id engine.NodeID, a *app) {
 	if l := n.laneOf(a); a.lapsed {
 		l.lapsing, n.anyLapsing = true, true
 	}
-	if n.useful = n.useful.Min(a.least); a.located {
+	if n.useful = n.useful.Min(a.least); a.located && s.delayScheduling() {
 		n.useful = resource.Unlimited.Times(-1) // it counts offers even on an overfull node
 	}
 	if a.lapsed || s.hasEarmarksDue(s.cluster.Nodes[id], n) {

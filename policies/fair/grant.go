@@ -24,7 +24,7 @@ func (s *scheduler) offerToApp(a *app, n *engine.Node) outcome {
 
 // isEligible is FSAppAttempt.hasContainerForNode.
 func isEligible(a *app, ask *engine.Ask, n *engine.Node) bool {
-	return ask.Count > 0 && ask.Size.Fits(n.Total) && a.leaf.hasRoomFor(ask.Size) && (ask.Data == nil || placesAllow(ask, n))
+	return ask.Count > 0 && ask.Size.Fits(n.Total) && a.leaf.hasRoomFor(ask.Size) && (!a.strict || placesAllow(ask, n))
 }
 
 // offerToKey grants or reserves one container. With reserved, it serves the key's own reservation on this node.

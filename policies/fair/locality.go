@@ -14,7 +14,7 @@ type patience struct {
 	offered bool
 }
 
-// countless stands for any number of offers above the number of nodes. They all act alike, so counting can rest there.
+// countless stands for any number of offers that is past both delays. They all act alike, so counting can rest there.
 const countless = math.MaxInt
 
 func isWanted(p *engine.Place) bool { return p != nil && p.Count > 0 }
@@ -60,7 +60,7 @@ func (s *scheduler) countOffer(a *app, p *patience) engine.Locality {
 		p.offered = true
 	case p.level != engine.Anywhere && float64(p.offers) > nodes*delay:
 		p.level, p.offers = p.level+1, 0
-	case p.level == engine.Anywhere && p.offers > s.mostNodes:
+	case p.level == engine.Anywhere && float64(p.offers) > float64(s.mostNodes)*max(s.nodeDelay, s.rackDelay):
 		p.offers = countless
 		s.appMoved(a)
 	}

@@ -89,5 +89,5 @@ func (s *scheduler) isDue(id engine.NodeID) bool {
 // staysClaimed reports whether a node's earmarks or reservation must be looked at again at its next heartbeat,
 // because they depend on more than the events that put a node in s.claimed.
 func (s *scheduler) staysClaimed(n *engine.Node, state *node) bool {
-	return s.hasEarmarksDue(n, state) || (state.holder != nil && (state.reserved.IsAM || state.holder.located))
+	return s.hasEarmarksDue(n, state) || (state.holder != nil && (state.reserved.IsAM || state.holder.strict || state.reserved.Size.Fits(n.Free)))
 }

@@ -95,9 +95,10 @@ func (s *scheduler) askChanged(a *app, ask *engine.Ask) {
 	least, located := a.least, a.located
 	a.least, a.most = a.least.Min(ask.Size), a.most.Max(ask.Size)
 	for i := range ask.Places {
-		a.least, a.most = a.least.Min(ask.Places[i].Size), a.most.Max(ask.Places[i].Size)
+		p := &ask.Places[i]
+		a.least, a.most, a.strict = a.least.Min(p.Size), a.most.Max(p.Size), a.strict || p.Strict
 	}
-	if ask.Data == nil && (ask.Strict || ask.NamesHosts()) {
+	if a.strict = a.strict || ask.Strict; ask.Data == nil && (ask.Strict || ask.NamesHosts()) {
 		ask.Data, a.located = &patience{}, true
 	}
 	if a.least != least || a.located != located {
