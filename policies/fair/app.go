@@ -14,7 +14,6 @@ type app struct {
 	cohort      *cohort // while it waits for its next check
 	usedLevel   float64 // the level of its usage
 	slot        int32
-	earmarks    int32
 
 	runnable, gone bool
 	located        bool // some key names hosts or racks
@@ -25,11 +24,13 @@ type app struct {
 	belowMin       bool // minStarve is not zero
 	clearing       bool // it is in its leaf's toClear
 	dormant        bool // in its cohort
+	earmarked      bool // earmarkedOn is not empty
 	lapsed         bool // its earmarks may be due to be dropped
 	hasAM          bool // it has had one
 	class          int8
 	offers         offering
 	alike          bool // its containers, the ApplicationMaster apart, have all held one amount
+	oneSize        bool // least is most
 	tiesWithAll    bool // its rank does
 
 	used        resource.Vector // as Used, which lies elsewhere

@@ -55,7 +55,7 @@ func emptied[T any](list []T) []T {
 
 func (t *appTable) collect() {
 	t.departed = slices.DeleteFunc(t.departed, func(a *app) bool {
-		named := a.touched || a.moved || a.earmarks > 0 || a.cohort != nil
+		named := a.touched || a.moved || a.earmarked || a.cohort != nil
 		if !named {
 			t.free = append(t.free, a)
 		}

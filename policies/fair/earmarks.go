@@ -32,7 +32,7 @@ func (s *scheduler) addEarmark(on *engine.Node, a *app, amount resource.Vector) 
 	l.earmarks, n.earmarkers = append(l.earmarks, earmark{}), n.earmarkers|a.bit()
 	e := &l.earmarks[len(l.earmarks)-1]
 	e.app, e.amount, e.serial = a, amount, s.earmarksMade
-	a.earmarks, a.earmarkedOn = a.earmarks+1, append(a.earmarkedOn, on.ID)
+	a.earmarked, a.earmarkedOn = true, append(a.earmarkedOn, on.ID)
 	s.reviewEarmarks(a)
 	s.watchEarmark(on.ID, a)
 }
@@ -51,14 +51,11 @@ func (s *scheduler) shrinkEarmark(id engine.NodeID, l *lane, i int, by resource.
 	if n.earmarked, e.amount = n.earmarked.Sub(by), e.amount.Sub(by); !e.amount.IsZero() {
 		return
 	}
-	a, last := e.app, len(l.earmarks)-1
-	a.earmarks--
-	a.earmarkedOn[slices.Index(a.earmarkedOn, id)] = a.earmarkedOn[a.earmarks]
-	a.earmarkedOn = a.earmarkedOn[:a.earmarks]
-	for ; i < last; i++ {
-		l.earmarks[i] = l.earmarks[i+1]
-	}
-	if l.earmarks = l.earmarks[:last]; n.earmarked.IsZero() {
+	a := e.app
+	last := len(a.earmarkedOn) - 1
+	a.earmarkedOn[slices.Index(a.earmarkedOn, id)] = a.earmarkedOn[last]
+	a.earmarked, a.earmarkedOn = last > 0, a.earmarkedOn[:last]
+	if l.earmarks = slices.Delete(l.earmarks, i, i+1); n.earmarked.IsZero() {
 		n.earmarkers = 0
 	}
 }
@@ -66,7 +63,7 @@ func (s *scheduler) shrinkEarmark(id engine.NodeID, l *lane, i int, by resource.
 // reviewEarmarks applies the test of FSSchedulerNode.cleanupPreemptionList, after a change that could make it fail.
 // Each earmark stays until its node's heartbeat, and by then the application may be short again.
 func (s *scheduler) reviewEarmarks(a *app) {
-	if a.earmarks == 0 {
+	if !a.earmarked {
 		return
 	}
 	was := a.lapsed

@@ -47,7 +47,7 @@ func (n *node) lanes(yield func(*lane) bool) {
 
 // earmarkOf returns where an application's earmark is, or −1 if it has none.
 func (n *node) earmarkOf(a *app) (*lane, int) {
-	if n.earmarkers&a.bit() == 0 {
+	if !a.earmarked || n.earmarkers&a.bit() == 0 {
 		return nil, -1
 	}
 	l := n.laneOf(a)
@@ -60,9 +60,6 @@ func (n *node) earmarkOf(a *app) (*lane, int) {
 }
 
 func (n *node) hasEarmark(a *app) bool {
-	if a.earmarks == 0 || n.earmarkers&a.bit() == 0 {
-		return false
-	}
 	_, i := n.earmarkOf(a)
 	return i >= 0
 }

@@ -58,7 +58,7 @@ func (s *scheduler) granted(a *app, k *engine.Container) {
 	if k.Ask.Count == 0 {
 		s.watchReservations(a)
 	}
-	if a.earmarks > 0 {
+	if a.earmarked {
 		s.redeem(a, k)
 	}
 	s.addHolding(a, k)
@@ -101,6 +101,7 @@ func (s *scheduler) askChanged(a *app, ask *engine.Ask) {
 	if a.strict = a.strict || ask.Strict; ask.Data == nil && (ask.Strict || ask.NamesHosts()) {
 		ask.Data, a.located = &patience{}, true
 	}
+	a.oneSize = a.least == a.most
 	if a.least != least || a.located != located {
 		s.watchEarmarks(a)
 	}

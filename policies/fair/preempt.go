@@ -34,7 +34,7 @@ func (s *scheduler) preempt() (idleUntil engine.Time) {
 		return engine.Never
 	}
 	s.expireTimeouts()
-	s.starved = s.starved[:0]
+	s.starved, s.vain = s.starved[:0], s.vain[:0]
 	for _, q := range s.unchecked {
 		s.check(q)
 	}

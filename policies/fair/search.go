@@ -1,6 +1,8 @@
 package fair
 
 import (
+	"slices"
+
 	"clusterreplay/engine"
 	"clusterreplay/policies/internal/nodeset"
 	"clusterreplay/resource"
@@ -9,7 +11,8 @@ import (
 // search remembers where victims were looked for in vain.
 type search struct {
 	hunts  []*hunt
-	barren sieve // by hunt: the nodes whose room and spare together are too little
+	vain   []vainSearch // in this round
+	barren sieve        // by hunt: the nodes whose room and spare together are too little
 
 	// What each node's containers could give at most; see donors.go.
 	spare, spareAMs []resource.Vector
@@ -17,6 +20,17 @@ type search struct {
 	best, trial *choice
 	shortfalls  []shortfall
 	candidates  []engine.Slot
+}
+
+// vainSearch is a search of all nodes that picked nobody. Hadoop's does so as soon as it meets a node that has room
+// and whose first container may not be taken. It would end there again, until a mark promises that room to someone.
+type vainSearch struct {
+	size    resource.Vector
+	endedOn *engine.Node // nil if it met none
+}
+
+func (s *scheduler) isInVain(size resource.Vector) bool {
+	return slices.ContainsFunc(s.vain, func(v vainSearch) bool { return v.size == size })
 }
 
 // quarry is room of one size, with or without ApplicationMasters among the victims.

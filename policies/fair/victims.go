@@ -2,6 +2,7 @@ package fair
 
 import (
 	"math"
+	"slices"
 
 	"clusterreplay/engine"
 	"clusterreplay/resource"
@@ -15,6 +16,9 @@ const (
 
 // makeRoomFor is FSPreemptionThread.identifyContainersToPreempt.
 func (s *scheduler) makeRoomFor(a *app) {
+	if a.oneSize && !a.located && s.isInVain(a.least) {
+		return
+	}
 	why := engine.Why{Rule: FairShareRule, For: a.leaf.Queue}
 	if a.fairStarve.IsZero() {
 		why.Rule = MinShareRule
@@ -35,7 +39,10 @@ func (s *scheduler) makeRoomFor(a *app) {
 // chooseVictims is getBestPreemptableContainers. It leaves the nodes that were asked for only to spare ApplicationMasters.
 func (s *scheduler) chooseVictims(lack *shortfall) *choice {
 	s.best.node, s.best.picks, s.best.ams = nil, s.best.picks[:0], math.MaxInt
-	s.searchNodes(lack.size, lack.place, true)
+	final := s.searchNodes(lack.size, lack.place, true)
+	if final && lack.place == nil && len(s.best.picks) == 0 && s.steps.VictimOrder == nil && !s.cluster.SkipNothing {
+		s.vain = append(s.vain, vainSearch{lack.size, s.best.node})
+	}
 	if lack.place != nil && lack.relaxed && s.best.node != nil {
 		s.searchNodes(lack.size, lack.place, false)
 	}
@@ -44,7 +51,9 @@ func (s *scheduler) chooseVictims(lack *shortfall) *choice {
 
 // searchNodes improves s.best with the first node, in table order, that costs the fewest ApplicationMasters,
 // among those inside or outside a place. Nodes that cost none are looked for first, since they are easier to rule out.
-func (s *scheduler) searchNodes(size resource.Vector, place *engine.Place, inside bool) {
+// It reports whether all its failures were final.
+func (s *scheduler) searchNodes(size resource.Vector, place *engine.Place, inside bool) (allFinal bool) {
+	allFinal = true
 	first, last := engine.NodeID(0), engine.NodeID(len(s.nodes)-1)
 	if place != nil && place.Host != nil && inside {
 		first, last = place.Host.ID, place.Host.ID
@@ -64,9 +73,12 @@ func (s *scheduler) searchNodes(size resource.Vector, place *engine.Place, insid
 				s.best, s.trial = s.trial, s.best
 			case !found && final:
 				hunt.failed.Add(id)
+			default:
+				allFinal = false
 			}
 		}
 	}
+	return allFinal
 }
 
 // mark warns the victims, application by application, and earmarks their room. A mark is never withdrawn.
@@ -90,5 +102,6 @@ func (s *scheduler) mark(chosen *choice, starved *app, why engine.Why) {
 	for i := range chosen.picks {
 		s.reconsider(s.ownerOf(chosen.picks[i].container.Slot), len(chosen.node.Running))
 	}
+	s.vain = slices.DeleteFunc(s.vain, func(v vainSearch) bool { return v.endedOn == chosen.node })
 	s.addEarmark(chosen.node, starved, total)
 }
