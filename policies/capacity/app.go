@@ -169,6 +169,7 @@ func (a *app) restate(p engine.PartitionID) {
 	if a.state != active {
 		return
 	}
+	a.queue.leaf.changes++
 	wants := !in.pending.IsZero() || !a.in[engine.DefaultPartition].reserved.IsZero()
 	wanting, size := &a.queue.leaf.in[p].wanting, a.awkwardSize(p)
 	if g := in.group; g != nil && (!wants || g.size != size) {

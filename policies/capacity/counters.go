@@ -33,7 +33,7 @@ func keyOf(ask *engine.Ask) *key {
 
 // waitsToBorrow counts an offer to a key of the default partition. It borrows only after as many as there are nodes.
 func (s *scheduler) waitsToBorrow(ask *engine.Ask) bool {
-	k, f := keyOf(ask), &s.nodes.failure
+	k, f := keyOf(ask), s.nodes.failure
 	if k.missed < s.nodes.most {
 		k.missed++
 		f.counted = append(f.counted, k)
@@ -81,7 +81,7 @@ func (s *scheduler) resetCounters(ask *engine.Ask) {
 		s.reviewReserved(ask)
 	}
 	if o.at == engine.DefaultPartition && k.missed > 0 {
-		f := &s.nodes.failure
+		f := s.nodes.failure
 		k.missed, f.counted = 0, slices.DeleteFunc(f.counted, func(other *key) bool { return other == k })
 		s.nodes.wakeAt(s.nodes.now)
 	}

@@ -74,10 +74,14 @@ func (s *scheduler) offerToLeaf(q *queue, limit resource.Vector) result {
 	o.headroom = ceiling.Sub(used)
 	full := !s.less(used, ceiling)
 	if !full && s.hasCandidate(q) {
-		l.seenLimit = limit
+		s.nodes.see(l, limit)
 		q.readLimit(o.at, o.mode)
 	}
-	w, skipGroup := &s.walks.offer, false
+	atLimits := &l.in[o.at].atLimits[o.mode]
+	if !full && *atLimits == l.changes && !s.cluster.SkipNothing {
+		return nothing
+	}
+	w, skipGroup, allAtLimits := &s.walks.offer, false, !full
 	for a := w.first(&l.in[o.asked].wanting); a != nil; a = w.next(skipGroup) {
 		if skipGroup = false; !s.isCandidate(a) {
 			continue
@@ -86,15 +90,18 @@ func (s *scheduler) offerToLeaf(q *queue, limit resource.Vector) result {
 			if !s.couldMakeRoom(used, a.in[engine.DefaultPartition].reserved, ceiling) || s.hasRival(a) {
 				return nothing
 			}
-			l.seenLimit = limit
+			s.nodes.see(l, limit)
 		}
 		if a.checked = true; !s.passesUserCheck(a) {
 			skipGroup = !full && !s.couldPassUserCheck(a)
 		} else if outcome := s.offerToApp(a); outcome != nothing {
 			return outcome
 		} else {
-			skipGroup = !full && s.tooSmallFor(a.in[o.asked].group.size)
+			skipGroup, allAtLimits = !full && s.tooSmallFor(a.in[o.asked].group.size), false
 		}
+	}
+	if allAtLimits {
+		*atLimits = l.changes
 	}
 	return nothing
 }

@@ -1,6 +1,7 @@
 package capacity
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -9,21 +10,55 @@ import (
 )
 
 // failure is an offer that ended in nothing. Until something changes, so would that of any node of the partition that
-// differs in no way that the offer looked at. It would also store the same limits, so it need not be made.
+// differs in no way that the offer looked at. It need not be made, if its few traces are left for it; see countSkipped.
 type failure struct {
-	holds     bool
-	partition engine.PartitionID
+	epoch int64 // it holds for as long as this is failures.epoch
 	// smallest is the least, in each type, of the sizes that failed for lack of free room; oversized, for the node's total.
 	smallest, oversized resource.Vector
 	until               beat // when a key may come to want more reservations
-	// counted are the keys whose missed offers it raised; after this many repeats, one of them may borrow.
+
+	// counted are the keys whose missed offers it raised. Once failures.counts has grown by repeats, one of them may borrow.
 	counted []*key
 	repeats int
+	counts  int
+
+	seen []sighting
+
+	skipped int // offers, since countSkipped
+	last    engine.NodeID
 }
 
-func (f *failure) reset(p engine.PartitionID) {
-	f.holds, f.partition, f.smallest, f.oversized = false, p, resource.Unlimited, resource.Unlimited
-	f.until, f.counted, f.repeats = never, f.counted[:0], math.MaxInt
+// sighting is a seenLimit that an offer left in a leaf.
+type sighting struct {
+	leaf  *leaf
+	limit resource.Vector
+}
+
+// failures are the latest in each partition.
+type failures struct {
+	in       []failure
+	failure  *failure   // of the last offer, made or skipped
+	skipping []*failure // those with any skipped
+	epoch    int64      // raised by each change
+	counts   int        // the offers, made or skipped, that have raised a key's missed
+}
+
+func (x *failures) forget() { x.epoch++ }
+
+func (x *failures) holds(f *failure) bool { return f.epoch == x.epoch }
+
+// beginOffer starts to note what an offer looks at.
+func (x *failures) beginOffer(p engine.PartitionID) {
+	f := &x.in[p]
+	f.epoch, f.smallest, f.oversized, f.until = 0, resource.Unlimited, resource.Unlimited, never
+	x.failure, f.counted, f.repeats, f.seen = f, f.counted[:0], math.MaxInt, f.seen[:0]
+}
+
+// see notes the limit that a leaf was handed by an offer that reached a user check.
+func (x *failures) see(l *leaf, limit resource.Vector) {
+	if l.seenLimit = limit; len(x.in) > 1 {
+		x.failure.seen = append(x.failure.seen, sighting{l, limit})
+	}
 }
 
 func (f *failure) endBy(at beat) {
@@ -34,37 +69,69 @@ func (f *failure) endBy(at beat) {
 
 // learn keeps what an offer that changed nothing says about the heartbeats to come.
 func (x *nodeIndex) learn(o *offer, outcome result) {
-	f := &x.failure
-	f.holds = outcome <= blocked && !o.restless && len(o.node.Owed) == 0 && !x.hasKillable(o.node)
+	f := x.failure
+	switch {
+	case outcome > blocked:
+		x.forget() // a refusal resets counters
+	case !o.restless && len(o.node.Owed) == 0 && !x.hasKillable(o.node):
+		f.epoch = x.epoch
+	}
+	x.counts += min(len(f.counted), 1)
+	f.counts = x.counts
 	if x.wakeAt(f.until); o.restless || len(f.counted) > 0 {
 		x.wakeAt(x.now)
 	}
 }
 
-// wouldFail reports whether the failure covers a node, after some others that it has covered since countSkipped.
-func (s *scheduler) wouldFail(n *engine.Node, sweep int64, skipped int) bool {
-	f := &s.nodes.failure
-	return n.Partition == f.partition && skipped < f.repeats && beat{sweep, n.ID}.before(f.until) &&
-		!s.calc.Fits(f.smallest, n.Free) && !s.calc.Fits(f.oversized, n.Total) && !s.nodes.hasKillable(n)
+// skipIfFailing skips a node's offer, and reports true, if its partition's failure covers it.
+func (s *scheduler) skipIfFailing(n *engine.Node, sweep int64) bool {
+	x := &s.nodes
+	f := &x.in[n.Partition]
+	if !x.holds(f) || x.counts-f.counts >= f.repeats || !(beat{sweep, n.ID}).before(f.until) ||
+		s.calc.Fits(f.smallest, n.Free) || s.calc.Fits(f.oversized, n.Total) || x.hasKillable(n) {
+		return false
+	}
+	x.skip(f, n.ID, 1)
+	return true
+}
+
+func (x *failures) skip(f *failure, last engine.NodeID, offers int) {
+	if f.skipped == 0 {
+		x.skipping = append(x.skipping, f)
+	}
+	if f.skipped, f.last = f.skipped+offers, last; len(f.counted) > 0 {
+		x.counts += offers
+	}
 }
 
 func (x *nodeIndex) hasKillable(n *engine.Node) bool {
 	return x.lazy && len(x.state[n.ID].killable) > 0
 }
 
-// coversSweep reports whether the offer never looked at its node, and would end alike on all that are left in the partition.
-func (f *failure) coversSweep(sweep int64) bool {
-	return f.holds && f.until.sweep > sweep && len(f.counted) == 0 && f.smallest == resource.Unlimited && f.oversized == resource.Unlimited
+// coversSweep reports whether the only partition's offer never looked at its node, and would end alike on all that are left.
+func (x *failures) coversSweep(sweep int64) bool {
+	f := &x.in[0]
+	return len(x.in) == 1 && x.holds(f) && f.until.sweep > sweep && len(f.counted) == 0 &&
+		f.smallest == resource.Unlimited && f.oversized == resource.Unlimited
 }
 
-// countSkipped raises the counters that the offers would have.
-func (x *nodeIndex) countSkipped(offers int) {
-	if f := &x.failure; offers > 0 && len(f.counted) > 0 {
-		f.repeats -= offers
+// countSkipped leaves the counters and the leaves' seenLimit as the skipped offers would have.
+func (x *nodeIndex) countSkipped() {
+	if len(x.skipping) > 1 {
+		slices.SortFunc(x.skipping, func(a, b *failure) int { return cmp.Compare(a.last, b.last) })
+	}
+	for _, f := range x.skipping {
+		for i := 0; f != x.failure && i < len(f.seen); i++ {
+			f.seen[i].leaf.seenLimit = f.seen[i].limit
+		}
+		if len(f.counted) > 0 {
+			x.wakeAt(x.now)
+		}
 		f.counted = slices.DeleteFunc(f.counted, func(k *key) bool {
-			k.missed = min(k.missed+offers, x.most)
+			k.missed = min(k.missed+f.skipped, x.most)
 			return k.missed == x.most
 		})
-		x.wakeAt(x.now)
+		x.failure, f.skipped = f, 0
 	}
+	x.skipping = x.skipping[:0]
 }

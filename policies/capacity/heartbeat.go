@@ -56,7 +56,7 @@ func (s *scheduler) fill(n *engine.Node) {
 			return
 		}
 		o.node, o.at, o.restless = n, n.Partition, false
-		s.nodes.failure.reset(n.Partition)
+		s.nodes.beginOffer(n.Partition)
 		outcome := s.offerToRoot(plain, n.Partition)
 		if outcome <= blocked && n.Partition != engine.DefaultPartition && s.cluster.Partitions[n.Partition].Shared {
 			outcome = s.offerToRoot(borrowing, engine.DefaultPartition)
@@ -68,7 +68,8 @@ func (s *scheduler) fill(n *engine.Node) {
 		case outcome == grantRefused && !o.restless:
 			// It is refused again and again, until the heartbeat is over or a key ahead of it may borrow.
 			again := min(s.nodes.failure.repeats, s.config.MaxAssignments-count-1, s.config.MaxOffSwitch-offSwitch-1)
-			s.nodes.countSkipped(again)
+			s.nodes.skip(s.nodes.failure, n.ID, again)
+			s.nodes.countSkipped()
 			count, offSwitch = count+again, offSwitch+again
 		case outcome == grantRefused:
 			// Locality delays run out and start again. With no limit on assignments, Hadoop may never get out.

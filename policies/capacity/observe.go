@@ -7,7 +7,7 @@ import (
 
 // Observe implements engine.Observer.
 func (s *scheduler) Observe(e *engine.Event) {
-	s.nodes.failure.holds = false
+	s.nodes.forget()
 	switch e.Kind {
 	case engine.Granted:
 		s.granted(appOf(e.App), e.Container, e.WasReserved)

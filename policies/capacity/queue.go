@@ -66,6 +66,8 @@ type leafShare struct {
 	wanting line // active applications that an offer here must consider
 	// firstBystander is at most the rank of any application that holds something and is not in that line.
 	firstBystander rank
+	// atLimits is the leaf's changes when an offer last found every user in that line at the limit, by mode.
+	atLimits [2]int64
 	userTotals
 	demand       demand
 	byPrecedence []*user // those with runnable applications
@@ -91,7 +93,7 @@ func (s *scheduler) addQueue(e *engine.Queue, settings *capacityfile.Queue) {
 		q.parent.children = append(q.parent.children, q)
 	}
 	if e.Leaf {
-		q.leaf = &leaf{in: make([]leafShare, len(partitions)), users: users{byNumber: map[int]*user{}, version: 1}}
+		q.leaf = &leaf{in: make([]leafShare, len(partitions)), users: users{byNumber: map[int]*user{}, version: 1, changes: 1}}
 		intra := s.config.Monitor.IntraQueue
 		q.leaf.hasTenants, q.leaf.unfiled.which = intra.Enabled, inUnfiled
 		q.leaf.byUsage = intra.Enabled && intra.UserLimitFirst && q.Ordering == capacityfile.Fair

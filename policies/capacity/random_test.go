@@ -16,7 +16,7 @@ import (
 	"clusterreplay/workload"
 )
 
-var seeds = flag.Int("seeds", 60, "how many random runs to make")
+var seeds = flag.Int("seeds", 80, "how many random runs to make")
 
 func TestSkippingChangesNothingAndTheBooksBalance(t *testing.T) {
 	seen := map[string]int{}

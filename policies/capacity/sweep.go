@@ -32,7 +32,7 @@ type nodeIndex struct {
 	state      []nodeState
 	most       int  // there will never be more
 	lazy       bool // containers may be killable
-	failure    failure
+	failures
 
 	now     beat // just after the last heartbeat
 	nowTime engine.Time
@@ -52,6 +52,7 @@ type nodeState struct {
 
 func newNodeIndex(c *engine.Cluster) nodeIndex {
 	x := nodeIndex{partitions: make([]partitionIndex, len(c.Partitions)), most: c.MostNodes()}
+	x.failures = failures{in: make([]failure, len(c.Partitions)), epoch: 1}
 	x.grow(len(c.Nodes))
 	return x
 }
@@ -140,25 +141,27 @@ func (s *scheduler) NextNode(from engine.NodeID) (engine.NodeID, engine.Time) {
 	x := &s.nodes
 	sweep := x.present(s.cluster).sweep
 	if from == 0 {
-		if x.wake = never; x.failure.holds {
-			x.wake = x.failure.until
+		x.wake = never
+		for p := range x.in {
+			if f := &x.in[p]; x.holds(f) {
+				x.wakeAt(f.until)
+			}
 		}
 	}
-	hopeless, skipped := x.failure.coversSweep(sweep) && len(x.partitions) == 1, 0
+	hopeless := x.coversSweep(sweep)
 	for i, ahead := int(from>>6), nodeset.From(from); i < len(x.due); i, ahead = i+1, math.MaxUint64 {
 		word := x.due[i]
 		if !hopeless {
 			word |= x.open[i] & x.wanted[i]
 		}
 		for word &= ahead; word != 0; word &= word - 1 {
-			if id := nodeset.First(i, word); !x.failure.holds || x.due.Has(id) || !s.wouldFail(s.cluster.Nodes[id], sweep, skipped) {
-				x.countSkipped(skipped)
+			if id := nodeset.First(i, word); x.due.Has(id) || !s.skipIfFailing(s.cluster.Nodes[id], sweep) {
+				x.countSkipped()
 				return id, 0
 			}
-			skipped++
 		}
 	}
-	x.countSkipped(skipped)
+	x.countSkipped()
 	x.now.node = engine.NodeID(len(x.state))
 	if x.wake.sweep > int64(engine.Never/s.cluster.Heartbeat) {
 		return engine.NoNode, engine.Never

@@ -45,6 +45,7 @@ type userShare struct {
 // users are a leaf's.
 type users struct {
 	version int64 // raised to drop the stored limits
+	changes int64 // raised with it, and with what an application wants
 
 	knownUsers int
 	// Unless a weight is ragged, sums of them are exact in any order, and can be kept running.
@@ -67,7 +68,7 @@ type userTotals struct {
 	limits [3]storedLimit // by mode
 }
 
-func (l *users) dropLimits() { l.version++ }
+func (l *users) dropLimits() { l.version, l.changes = l.version+1, l.changes+1 }
 
 // userOf returns the job's user in a leaf, who is known from then on.
 func (q *queue) userOf(job *engine.Job) *user {
