@@ -43,6 +43,7 @@ type scheduler struct {
 	claimants []*account // scratch for a round
 	nextRound engine.Time
 	lenders   lenders
+	deadEnds  deadEnds
 	passed    []*engine.Queue // leaves that get nothing more from this offer
 }
 

@@ -28,6 +28,7 @@ type account struct {
 	children tournament[*account]
 	seats    tournament[*seat]
 
+	turn     rank    // among the claimants of a round
 	needs    []*need // a leaf's, oldest first
 	needOf   map[resource.Vector]*need
 	claims   []*claim        // a leaf's, oldest first; those that are over linger until the next round

@@ -66,8 +66,12 @@ func (s *scheduler) plan(root *account) {
 	c, load := s.cluster, root.load()
 	roomForAll := c.Fits(load.Used.Add(load.Pending), c.Partitions[root.partition].Total)
 	s.lenders.reset()
+	s.deadEnds.forget()
+	for _, leaf := range s.claimants {
+		leaf.turn = s.rankOf(leaf)
+	}
 	slices.SortFunc(s.claimants, func(a, b *account) int {
-		if s.rankOf(a).before(s.rankOf(b)) {
+		if a.turn.before(b.turn) {
 			return -1
 		}
 		return +1
@@ -93,6 +97,7 @@ func (s *scheduler) claimFor(leaf *account, n *need) (staked bool) {
 		}
 		leaf.claims = leaf.claims[:before]
 		s.lenders.reset() // it has passed over the victims that are free again
+		s.deadEnds.forget()
 	}
 	for _, c := range leaf.claims[before:] {
 		s.warn(c)
@@ -113,6 +118,7 @@ func (s *scheduler) stakeAll(leaf *account, n *need) {
 			return
 		}
 		s.stake(leaf, n, at)
+		s.deadEnds.forget()
 	}
 }
 

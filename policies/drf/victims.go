@@ -27,17 +27,36 @@ type finder struct {
 	openFrom  engine.NodeID // no node before it has open room
 }
 
-// find returns a node that has room or else, of the nodes of the first possible victims, the one where room
-// can be had soonest and then with the least work lost. It returns nil if there is none.
+// find returns a node that has room, or else one where victims could make it, or nil.
 func (f *finder) find() *site {
-	if n := f.openNode(f.openFrom, f.size, f.partition); n != nil {
-		f.openFrom = n.ID
-		return &site{node: n}
+	dead := &f.deadEnds
+	if f.cluster.SkipNothing {
+		dead.forget()
 	}
-	f.openFrom = engine.NodeID(len(f.cluster.Nodes))
+	if !dead.noNodeHas(f.size) {
+		if n := f.openNode(f.openFrom, f.size, f.partition); n != nil {
+			f.openFrom = n.ID
+			return &site{node: n}
+		}
+		if f.openFrom == 0 {
+			dead.sizes = append(dead.sizes, f.size)
+		}
+	}
+	if f.openFrom = engine.NodeID(len(f.cluster.Nodes)); slices.Contains(dead.gainers, f.gainer) {
+		return nil
+	}
+	best, anyVictim := f.bestSite()
+	if !anyVictim {
+		dead.gainers = append(dead.gainers, f.gainer)
+	}
+	return best
+}
+
+// bestSite returns, of the nodes of the first possible victims, the one where room can be had soonest and then
+// with the least work lost, or nil.
+func (f *finder) bestSite() (best *site, anyVictim bool) {
 	l := &f.lenders
 	l.searches++
-	var best *site
 	for i, compared := l.first, 0; compared < sitesCompared; i++ {
 		k := f.candidate(i, f.partition)
 		if k == nil {
@@ -50,7 +69,7 @@ func (f *finder) find() *site {
 		if node.seenIn == l.searches || k.Node.State != engine.Live || !f.mayTake(k, f.gainer) {
 			continue
 		}
-		node.seenIn = l.searches
+		node.seenIn, anyVictim = l.searches, true
 		at := f.clear(k)
 		if at == nil {
 			continue
@@ -62,7 +81,7 @@ func (f *finder) find() *site {
 			break // all further victims are older
 		}
 	}
-	return best
+	return best, anyVictim
 }
 
 // openNode returns the first node of a partition, from one on, that has a size free and unclaimed.
