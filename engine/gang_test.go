@@ -104,3 +104,12 @@ func TestAGangThatWaitsInOnePartitionHoldsUpNoneInAnother(t *testing.T) {
 	s.jobs = []*workload.Job{job("j1", "a", 0, gangOf(2, 100, one)), job("j2", "a", 1, gangOf(2, 100, one)), job("j3", "a", 2, gangOf(2, 100, one)), job("x", "a", 3, labelled)}
 	expect(t, s.play(t).jobEnds(), "x finished 13; j1 finished 100; j2 finished 200; j3 finished 300")
 }
+
+func TestAPreemptedGangSeesTheRoomOfANodeThatGrows(t *testing.T) {
+	one := gb(1, 1)
+	s := scenario{Setup: engine.Setup{Nodes: nodes(gb(3, 3), gb(1, 1), gb(1, 1), gb(1, 1)), Queues: twoLeaves()}}
+	s.jobs = []*workload.Job{job("j", "a", 0, gangOf(2, 20, gb(2, 2))), job("ends", "b", 0, tasks("t", 1, 10, one)), job("stays", "b", 0, tasks("t", 1, 500, one))}
+	s.NodeEvents = []workload.NodeEvent{event(0, workload.Grow, one, none), event(7, workload.Resize, gb(3, 3), none), event(100, workload.Grow, one, none)}
+	s.steps = script{5 * second: evict("g")}
+	expect(t, s.play(t).jobEnds(), "ends finished 10; j finished 120; stays finished 500")
+}

@@ -12,10 +12,11 @@ type gangTable struct {
 	lines     []gangLine // one for each leaf with gangs waiting
 	gathering []*gang    // oldest first
 	parked    []*gang
-	broken    []*gang // lost a container in this step
-	favoured  *gang   // found blocked: no other starts to gather in its partition before it is done
-	review    bool    // something happened that may give another its turn
-	latestEnd Time    // of any container so far
+	broken    []*gang     // lost a container in this step
+	favoured  *gang       // found blocked: no other starts to gather in its partition before it is done
+	review    bool        // something happened that may give another its turn
+	freeSlots []freeSlots // for some kinds of the gangs that wait
+	latestEnd Time        // of any container so far
 }
 
 // gangLine is a leaf's gangs that wait for one partition, in order of submission.
@@ -54,12 +55,9 @@ func (t *gangTable) wait(g *gang) {
 
 func (t *gangTable) leaveLine(g *gang, leaf *Queue) {
 	at := t.lineOf(leaf, g.partition)
-	switch line := &t.lines[at]; {
-	case len(line.gangs) == 1:
-		t.lines = slices.Delete(t.lines, at, at+1)
-	case line.gangs[0] == g:
-		line.gangs = line.gangs[1:]
-	default:
+	if line := &t.lines[at]; len(line.gangs) == 1 {
+		t.lines, t.freeSlots = slices.Delete(t.lines, at, at+1), t.freeSlots[:0]
+	} else {
 		line.gangs = without(line.gangs, g)
 	}
 }

@@ -79,22 +79,6 @@ func (c *Cluster) firstInLine(line gangLine) *gang {
 	return nil
 }
 
-// fitsFreeNodes reports whether the free room, node by node, takes each row of a gang after some containers like it.
-func (c *Cluster) fitsFreeNodes(g *gang, ahead int) bool {
-	for _, r := range g.rows {
-		missing := int64(ahead + r.wanted())
-		for i := 0; i < len(c.Nodes) && missing > 0; i++ {
-			if n := c.Nodes[i]; n.State == Live && c.mayUse(r.kind().Partition, n.Partition) {
-				missing -= c.howMany(r.kind().Size, n.Free)
-			}
-		}
-		if missing > 0 {
-			return false
-		}
-	}
-	return true
-}
-
 // fill returns what a gang's leaf uses and visibly asks for, less an amount, as a multiple of its guarantee.
 func (c *Cluster) fill(g *gang, less resource.Vector) float64 {
 	const tiny = 1e-9 // orders the leaves that have no guarantee

@@ -11,7 +11,9 @@ import (
 // charge books a change in what a running container holds.
 func (c *Cluster) charge(k *Container, change resource.Vector) {
 	if n := k.Node; n != nil {
-		n.Free = n.Free.Sub(change)
+		if n.Free = n.Free.Sub(change); len(c.gangs.freeSlots) > 0 {
+			c.followFreeSlots(n, n.Free.Add(change))
+		}
 	}
 	k.App.Used = k.App.Used.Add(change)
 	for q := k.App.Queue; q != nil; q = q.Parent {

@@ -144,6 +144,7 @@ func timeoutOr(timeout, otherwise Time) Time {
 }
 
 func (c *Cluster) announceNode(n *Node, change resource.Vector) {
+	c.gangs.freeSlots = nil
 	c.recordNode(n)
 	c.event.Node, c.event.Delta = n, change
 	c.emit(NodeChanged)
@@ -236,7 +237,7 @@ func (c *Cluster) relabel(n *Node, to PartitionID) {
 		c.bookContainer(k, -1)
 	}
 	from.Total, c.Partitions[to].Total = from.Total.Sub(n.Total), c.Partitions[to].Total.Add(n.Total)
-	n.Partition, c.shares, c.nodeShapes = to, nil, nil
+	n.Partition, c.shares, c.nodeShapes, c.gangs.freeSlots = to, nil, nil, nil
 	c.recordNode(n)
 	for k := range n.Containers() {
 		k.Partition = to
