@@ -29,7 +29,8 @@ type app struct {
 	hasAM          bool // it has had one
 	class          int8
 	offers         offering
-	alike          bool // its containers, the ApplicationMaster apart, have all held one amount
+	alike          bool // its containers, the ApplicationMaster apart, all hold one amount
+	wasResized     bool // one of them
 	oneSize        bool // least is most
 	tiesWithAll    bool // its rank does
 

@@ -15,19 +15,20 @@ func (s *scheduler) reweigh(a *app) {
 	}
 }
 
-// splitBySize gives applications of one weight one claim between them.
+// weightsKnown is a prime, since whole weights end in many zero bits.
+const weightsKnown = 1021
+
+// splitBySize mostly gives applications of one weight one claim between them. With two, each would get the same part.
 func (s *scheduler) splitBySize(q *queue) {
 	apps, own := s.sized[:0], s.sizedClaims[:0]
-	clear(s.byWeight)
 	for member := range q.Apps() {
 		if a := appOf(member); a.runnable {
-			i, known := s.byWeight[math.Float32bits(a.weight)]
-			if !known {
-				i, own = len(own), append(own, claim{weight: a.weight, max: resource.Unlimited})
-				s.byWeight[math.Float32bits(a.weight)] = i
+			i := &s.byWeight[math.Float32bits(a.weight)%weightsKnown]
+			if *i >= len(own) || own[*i].weight != a.weight {
+				*i, own = len(own), append(own, claim{weight: a.weight, max: resource.Unlimited})
 			}
-			own[i].members++
-			apps = append(apps, sizedApp{a, i})
+			own[*i].members++
+			apps = append(apps, sizedApp{a, *i})
 		}
 	}
 	claims := s.claims[:0]

@@ -34,7 +34,7 @@ type donor struct {
 	listed   int32     // how many they are
 	wasted   int32     // containers walked since it was last reconsidered
 	marked   resource.Vector
-	smallest resource.Vector // no container but the ApplicationMaster has been smaller, in any type
+	smallest resource.Vector // no container but the ApplicationMaster is smaller, in any type
 }
 
 // countSpare adds to a container's node what the offering covers of an amount, which is negative to take it out.

@@ -63,7 +63,7 @@ func newScheduler(c *engine.Cluster, from *settings.Settings) (*scheduler, error
 		return nil, err
 	}
 	s := &scheduler{cluster: c, site: readSite(from), file: file}
-	s.best, s.trial, s.byWeight = new(choice), new(choice), map[uint32]int{}
+	s.best, s.trial = new(choice), new(choice)
 	s.wake, s.mostNodes = engine.Never, c.MostNodes()
 	s.limiter = runnable.New(c, runnable.Rules{
 		QueueLimit: func(q *engine.Queue) int { return queueOf(q).conf.MaxRunning },

@@ -29,7 +29,7 @@ type splitter struct {
 	free             []freeClaim
 	weights, members float64 // of the free claims; weights is 0 if any has a bound
 	sized            []sizedApp
-	byWeight         map[uint32]int // in sizedClaims
+	byWeight         [weightsKnown]int // the likely place in sizedClaims, by a weight's bits
 	sizedClaims      []claim
 }
 

@@ -24,7 +24,7 @@ func (s *scheduler) firstInBins(q *queue, wishes wish) *app {
 }
 
 // passOver returns the next in the walk, after one that has declined. If a limit of the leaf is the cause, the whole
-// bin waits until that may have changed. Otherwise its wish may be out of date, unless it only counts offers.
+// bin waits until that may have changed. Otherwise it may no longer be eager, unless it counts offers.
 func (s *scheduler) passOver(a *app, wishes wish) *app {
 	if !s.walked {
 		for _, b := range a.leaf.bins {
@@ -40,7 +40,7 @@ func (s *scheduler) passOver(a *app, wishes wish) *app {
 		for behind := range b.Behind(a.slot) {
 			s.frontier.Push(behind.Member, behind.Key)
 		}
-		if !a.located || !s.isCountingOffers(a) {
+		if b.wish>>eagerShift != 0 && (!a.located || !s.isCountingOffers(a)) {
 			s.appMoved(a)
 		}
 	}
