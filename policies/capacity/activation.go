@@ -69,6 +69,7 @@ func (s *scheduler) leave(a *app) {
 func (a *app) chargeAM(sign int64) {
 	amount, leaf, user := a.am.Size.Times(sign), &a.queue.leaf.in[a.am.Partition], &a.user.in[a.am.Partition]
 	leaf.amUsed, user.amUsed = leaf.amUsed.Add(amount), user.amUsed.Add(amount)
+	a.queue.leaf.changes++
 	a.noteUser(a.am.Partition)
 }
 

@@ -170,25 +170,32 @@ func (a *app) restate(p engine.PartitionID) {
 		return
 	}
 	a.queue.leaf.changes++
-	wants := !in.pending.IsZero() || !a.in[engine.DefaultPartition].reserved.IsZero()
-	wanting, size := &a.queue.leaf.in[p].wanting, a.awkwardSize(p)
-	if g := in.group; g != nil && (!wants || g.size != size) {
-		if wanting.remove(a); g.apps.IsEmpty() && !g.size.IsZero() {
+	var own *group // the one that it belongs in
+	if a.isReserving() {
+		own = &a.user.in[p].reserving
+	} else if !in.pending.IsZero() {
+		own = a.user.groupFor(p, a.awkwardSize(p))
+	}
+	if own == in.group {
+		return
+	}
+	leaf := &a.queue.leaf.in[p]
+	if g := in.group; g != nil {
+		if leaf.wanting.remove(a); g.apps.IsEmpty() && !g.size.IsZero() {
 			delete(a.user.in[p].bySize, g.size)
 		}
-		a.queue.leaf.in[p].noteBystander(a)
 	}
-	if wants && in.group == nil {
-		wanting.add(a.user.groupFor(p, size), a, a.rank)
+	if own != nil {
+		leaf.wanting.add(own, a, a.rank)
 	}
+	leaf.noteBystander(a)
 }
+
+func (a *app) isReserving() bool { return !a.in[engine.DefaultPartition].reserved.IsZero() }
 
 // awkwardSize returns the size that an offer to the application would be for, if some nodes are too small for it.
 // A backlog of such jobs would otherwise be walked through on each of those nodes.
 func (a *app) awkwardSize(p engine.PartitionID) resource.Vector {
-	if a.in[p].pending.IsZero() {
-		return zero
-	}
 	for _, ask := range a.engine.Live {
 		if ask.Partition != p {
 			continue

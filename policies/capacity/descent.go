@@ -93,7 +93,7 @@ func (s *scheduler) offerToLeaf(q *queue, limit resource.Vector) result {
 			s.nodes.see(l, limit)
 		}
 		if a.checked = true; !s.passesUserCheck(a) {
-			skipGroup = !full && !s.couldPassUserCheck(a)
+			skipGroup = !full && !a.isReserving() // the rest of its group have nothing to trade either
 		} else if outcome := s.offerToApp(a); outcome != nothing {
 			return outcome
 		} else {
@@ -183,10 +183,4 @@ func (s *scheduler) passesUserCheck(a *app) bool {
 	}
 	o.excess = used.Sub(limit)
 	return s.config.ContinueLooking && !s.less(limit, u.in[engine.DefaultPartition].used.Sub(a.in[engine.DefaultPartition].reserved))
-}
-
-// couldPassUserCheck reports whether another application of the same user might pass where this one has not.
-func (s *scheduler) couldPassUserCheck(a *app) bool {
-	own := &a.user.in[engine.DefaultPartition]
-	return s.config.ContinueLooking && !s.less(s.userLimit(a.queue, a.user, s.offer.at, s.offer.mode), own.used.Sub(own.reserved))
 }

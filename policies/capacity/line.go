@@ -40,7 +40,6 @@ type group struct {
 	first    ranking.Key // its place in the line
 	firstApp int32
 	number   int32
-	user     *user
 	size     resource.Vector // if not zero, what they all would be offered for
 }
 

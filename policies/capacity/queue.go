@@ -66,8 +66,9 @@ type leafShare struct {
 	wanting line // active applications that an offer here must consider
 	// firstBystander is at most the rank of any application that holds something and is not in that line.
 	firstBystander rank
-	// atLimits is the leaf's changes when an offer last found every user in that line at the limit, by mode.
+	// atLimits is the leaf's changes when an offer, of each mode, last found every user in that line at the limit.
 	atLimits [2]int64
+	noneOver int64 // likewise, when the intra-queue selector last found no user over it
 	userTotals
 	demand       demand
 	byPrecedence []*user // those with runnable applications

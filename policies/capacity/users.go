@@ -38,6 +38,7 @@ type userShare struct {
 	reserved         resource.Vector
 	amUsed           resource.Vector
 	inactive         group
+	reserving        group                      // wanting, for those that could trade a reservation to get past the limit
 	bySize           map[resource.Vector]*group // wanting, for awkward sizes
 	turn             userTurn
 }
@@ -45,7 +46,7 @@ type userShare struct {
 // users are a leaf's.
 type users struct {
 	version int64 // raised to drop the stored limits
-	changes int64 // raised with it, and with what an application wants
+	changes int64 // raised with it, and with what an application wants or is charged
 
 	knownUsers int
 	// Unless a weight is ragged, sums of them are exact in any order, and can be kept running.
@@ -76,9 +77,6 @@ func (q *queue) userOf(job *engine.Job) *user {
 	u := l.byNumber[job.User]
 	if u == nil {
 		u = &user{number: job.User, name: job.Spec.User, weight: q.weightOf(job.Spec.User), in: make([]userShare, len(q.in))}
-		for p := range u.in {
-			u.in[p].wanting.user = u
-		}
 		l.raggedWeights = l.raggedWeights || u.weight*16 != float32(int(u.weight*16))
 		l.byNumber[job.User], l.byName = u, append(l.byName, u)
 	}
@@ -100,7 +98,7 @@ func (u *user) groupFor(p engine.PartitionID, size resource.Vector) *group {
 		own.bySize = map[resource.Vector]*group{}
 	}
 	if own.bySize[size] == nil {
-		own.bySize[size] = &group{user: u, size: size}
+		own.bySize[size] = &group{size: size}
 	}
 	return own.bySize[size]
 }

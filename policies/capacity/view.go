@@ -90,7 +90,14 @@ func (v view) describe(t *monitor.Tenant, a *app, p engine.PartitionID) {
 }
 
 func (v view) AnyOverLimit(leaf *monitor.Queue, p engine.PartitionID) bool {
-	return slices.ContainsFunc(queueOf(leaf.Engine).leaf.holders.apps, func(a *app) bool { return v.isOverLimit(a, p) })
+	l := queueOf(leaf.Engine).leaf
+	if noneOver := &l.in[p].noneOver; *noneOver != l.changes || v.cluster.SkipNothing {
+		if slices.ContainsFunc(l.holders.apps, func(a *app) bool { return v.isOverLimit(a, p) }) {
+			return true
+		}
+		*noneOver = l.changes
+	}
+	return false
 }
 
 // isOverLimit leaves the user's ApplicationMasters out of both sides, which can change the dominant type.
