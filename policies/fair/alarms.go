@@ -6,7 +6,7 @@ import (
 	"clusterreplay/policies/internal/ranking"
 )
 
-// A change in a leaf's share could concern any of its applications. So that not all are looked at, each sets alarms
+// A change in the share of peers could concern any of them. So that not all are looked at, each sets alarms
 // at the levels at which it would.
 
 // alarm is a reason to hear of a change in the share.
@@ -27,21 +27,21 @@ func falling(level float64) uint64 { return ^math.Float64bits(level) }
 func (a *app) setAlarm(kind alarm, level uint64) {
 	if set := &a.alarms[kind]; *set == 0 || level < *set {
 		*set = level
-		a.leaf.alarms[kind].Put(a.slot, ranking.Key{High: level})
+		a.share.alarms[kind].Put(a.slot, ranking.Key{High: level})
 	}
 }
 
 func (a *app) clearAlarm(kind alarm) {
 	if a.alarms[kind] != 0 {
 		a.alarms[kind] = 0
-		a.leaf.alarms[kind].Remove(a.slot)
+		a.share.alarms[kind].Remove(a.slot)
 	}
 }
 
-// ringing clears a leaf's alarms as far as this level, and returns their applications.
-func (s *scheduler) ringing(q *queue, kind alarm, level uint64) []*app {
+// ringing clears the alarms of peers as far as this level, and returns their applications.
+func (s *scheduler) ringing(p *appShare, kind alarm, level uint64) []*app {
 	s.coming = s.coming[:0]
-	for line := &q.alarms[kind]; !line.IsEmpty() && line.First().High <= level; {
+	for line := &p.alarms[kind]; !line.IsEmpty() && line.First().High <= level; {
 		slot := line.First().Member
 		line.Remove(slot)
 		s.coming = append(s.coming, s.apps.At(slot))
@@ -54,5 +54,7 @@ func (s *scheduler) ringing(q *queue, kind alarm, level uint64) []*app {
 }
 
 func (s *scheduler) clearAlarms(q *queue, kind alarm) {
-	q.alarms[kind].Drain(func(slot int32) { s.apps.At(slot).alarms[kind] = 0 })
+	for _, p := range q.peers {
+		p.alarms[kind].Drain(func(slot int32) { s.apps.At(slot).alarms[kind] = 0 })
+	}
 }

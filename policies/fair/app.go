@@ -10,8 +10,8 @@ import (
 type app struct {
 	*engine.App // nil once it has gone
 	leaf        *queue
-	bin         *bin    // while it waits for an offer
-	cohort      *cohort // while it waits for its next check
+	bin         *bin // while it waits for an offer
+	share       *appShare
 	usedLevel   float64 // the level of its usage
 	slot        int32
 
@@ -20,7 +20,6 @@ type app struct {
 	strict         bool // some ask is not relaxed
 	gated          bool // its ApplicationMaster has not been granted yet
 	touched, moved bool // since the last update; since it was last seated
-	sharesAlike    bool // its fair share is its leaf's appShare, and not ownShare
 	belowMin       bool // minStarve is not zero
 	clearing       bool // it is in its leaf's toClear
 	dormant        bool // in its cohort
@@ -30,7 +29,6 @@ type app struct {
 	class          int8
 	offers         offering
 	alike          bool // its containers, the ApplicationMaster apart, all hold one amount
-	wasResized     bool // one of them
 	oneSize        bool // least is most
 	tiesWithAll    bool // its rank does
 
@@ -40,6 +38,7 @@ type app struct {
 	weight      float32
 	lastPick    int32 // from 1, in the search of the node at hand
 
+	cohort     *cohort         // while it waits for its next check
 	key        ranking.Key     // its rank when it was last seated; Low is always its age: by start time, then submission
 	alarms     [alarms]uint64  // 0 if not set
 	fairStarve resource.Vector // stays as it is until the next check, as does minStarve
@@ -49,13 +48,13 @@ type app struct {
 	reservedOn  *[]engine.NodeID // and some nodes that no longer are; nil if none is
 	donor
 	reservations int32
+	tasks        int32  // its containers that count for smallest
 	admitted     uint32 // its place among those that became runnable
 
 	most      resource.Vector // no ask of its own has been larger
 	minStarve resource.Vector
-	ownShare  resource.Vector
-	ownLevel  float64
 	amSize    resource.Vector
+	_         [16]byte // fills the cache line
 }
 
 func appOf(a *engine.App) *app { return a.Data.(*app) }
@@ -67,7 +66,7 @@ func (s *scheduler) addApp(added *engine.App) {
 	a := s.apps.take()
 	a.App, a.leaf, a.gated, a.key.Low = added, queueOf(added.Queue), added.AwaitsAM(), s.starts<<32+uint64(added.Job.Number)
 	a.class, a.lastAtShare, a.least, a.smallest = noClass, added.Start, resource.Unlimited, resource.Unlimited
-	a.weight = s.weightFor(a.demand)
+	a.weight, a.share = s.weightFor(a.demand), &s.noShare
 	added.Data = a
 	s.touch(a)
 	s.limiter.Add(added)
@@ -86,8 +85,6 @@ func (s *scheduler) leaveLeaf(a *app) {
 	q := a.leaf
 	s.stopWatching(a)
 	s.unseat(a)
-	a.clearAlarm(couldGive)
-	a.clearAlarm(wouldLapse)
 	q.asked, q.amUsed = q.asked.Sub(a.demand), q.amUsed.Sub(a.amSize)
 	if a.runnable {
 		q.runnable--
@@ -109,10 +106,10 @@ func (s *scheduler) removeApp(a *app) {
 }
 
 func (s *scheduler) moveApp(a *app) {
-	from := a.leaf
+	from, kept := a.leaf, a.share.amount
 	s.leaveLeaf(a)
 	s.changeLanes(a, queueOf(a.Queue), a.gated)
-	a.ownLevel = s.level(a.leaf.order, a.ownShare)
+	s.setOwnShare(a, kept) // until the next update
 	a.leaf.asked, a.leaf.amUsed = a.leaf.asked.Add(a.demand), a.leaf.amUsed.Add(a.amSize)
 	if a.runnable {
 		s.makeRunnable(a)
@@ -126,25 +123,10 @@ func (s *scheduler) moveApp(a *app) {
 	s.limiter.Move(a.App, from.Queue)
 }
 
-func (a *app) fairShare() resource.Vector {
-	if a.sharesAlike {
-		return a.leaf.appShare
-	}
-	return a.ownShare
-}
-
-// shareLevel returns the level of its fair share.
-func (a *app) shareLevel() float64 {
-	if a.sharesAlike {
-		return a.leaf.appLevel
-	}
-	return a.ownLevel
-}
-
 // hasUnmetDemand compares frozen demand with present usage, so a new ask usually waits for the next update.
 func (a *app) hasUnmetDemand() bool { return a.runnable && a.demand != a.used }
 
 // isShort is FSAppAttempt.isStarved, which knows no threshold or timeout.
 func (a *app) isShort() bool {
-	return a.usedLevel < a.shareLevel() || a.belowMin
+	return a.usedLevel < a.share.level || a.belowMin
 }

@@ -150,15 +150,15 @@ func (s *scheduler) isEager(a *app, most resource.Vector) bool {
 		return false
 	}
 	short := a.isShort()
-	if !short && a.sharesAlike {
+	if !short && a.hasPeers() {
 		a.setAlarm(couldReserve, rising(a.usedLevel)+1) // the least level above its own
 	}
 	return short
 }
 
-// stirContent reconsiders the applications that a rise in their leaf's share may have made short.
-func (s *scheduler) stirContent(q *queue) {
-	for _, a := range s.ringing(q, couldReserve, rising(q.appLevel)) {
+// stirContent reconsiders the applications that a rise in their share may have made short.
+func (s *scheduler) stirContent(p *appShare) {
+	for _, a := range s.ringing(p, couldReserve, rising(p.level)) {
 		s.appMoved(a)
 	}
 }

@@ -46,9 +46,18 @@ func (s *scheduler) coolDown(q *queue, starved []*app, gap resource.Vector) {
 // checkIsIdle reports whether a check of an application that holds nothing, and was starved at its last,
 // is sure to find it starved again and to preempt nothing. GPUs could open a gap where there is none; see spreadGap.
 func (s *scheduler) checkIsIdle(q *queue, gap resource.Vector, memory int64) bool {
-	return q.appAssured.Memory > 0 && containersIn(q.appAssured.Memory, memory) == 0 &&
-		gap.IsZero() && q.appAssured.GPUs == 0 && q.used.GPUs == 0 &&
+	assured := s.assuredToAll(q)
+	return assured.Memory > 0 && containersIn(assured.Memory, memory) == 0 &&
+		gap.IsZero() && assured.GPUs == 0 && q.used.GPUs == 0 &&
 		q.circular == 0 && s.steps.IsStarved == nil && !s.cluster.SkipNothing
+}
+
+// assuredToAll returns what each of a leaf's runnable applications is assured of, or zero if that may differ.
+func (s *scheduler) assuredToAll(q *queue) resource.Vector {
+	if len(q.peers) == 0 || s.sizeBasedWeight {
+		return resource.Vector{}
+	}
+	return q.peers[0].assured
 }
 
 // cohortOf returns a leaf's cohort of this check.
@@ -73,7 +82,7 @@ func (s *scheduler) recycle(c *cohort) {
 }
 
 func (s *scheduler) startCooling(q *queue, c *cohort) {
-	c.leaf, c.overdue, c.assured = q, false, q.appAssured
+	c.leaf, c.overdue, c.assured = q, false, s.assuredToAll(q)
 	c.round, c.nextCheck = s.round, s.cluster.Now+s.killWait+s.checkWait
 	q.joining, s.cohorts = c, append(s.cohorts, c)
 }

@@ -1,7 +1,7 @@
 // Package fair is the Fair Scheduler of Hadoop YARN 3.4.1.
 //
 // It acts at two kinds of moment. At a node's heartbeat it offers the node down the queue tree (heartbeat.go, offer.go,
-// grant.go, reservations.go). At the periodic update it freezes demand and shares (update.go, shares.go), finds the starved applications
+// grant.go, reservations.go). At the periodic update it freezes demand and shares (update.go, shares.go, peers.go), finds the starved applications
 // (preempt.go, starvation.go) and marks victims for them (victims.go, picks.go, earmarks.go).
 //
 // Hadoop sorts, sums and searches afresh each time. Here the same answers are kept ready, and mended as events come in

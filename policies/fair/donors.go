@@ -89,7 +89,7 @@ func (s *scheduler) offerHoldings(a *app, was, now offering) {
 
 // couldOffer returns what an application could give now, and the share level at which that would be more, or −1.
 func (s *scheduler) couldOffer(a *app) (offers offering, more float64) {
-	share, more := a.shareLevel(), -1.0
+	share, more := a.share.level, -1.0
 	consider := func(what offering, least resource.Vector) {
 		if level := s.levelWithout(a, least); level >= share {
 			offers |= what
@@ -133,7 +133,7 @@ func (s *scheduler) reconsider(a *app, walked int) {
 }
 
 func (s *scheduler) offer(a *app, offers offering, more float64) {
-	if offers != everything && a.sharesAlike && more >= 0 {
+	if offers != everything && a.hasPeers() && more >= 0 {
 		a.setAlarm(couldGive, falling(more))
 	}
 	was := a.offers
@@ -146,9 +146,9 @@ func (s *scheduler) offer(a *app, offers offering, more float64) {
 	}
 }
 
-// stirKeepers assesses the applications that a fall in their leaf's share may have made donors.
-func (s *scheduler) stirKeepers(q *queue) {
-	for _, a := range s.ringing(q, couldGive, falling(q.appLevel)) {
+// stirKeepers assesses the applications that a fall in their share may have made donors.
+func (s *scheduler) stirKeepers(p *appShare) {
+	for _, a := range s.ringing(p, couldGive, falling(p.level)) {
 		s.assess(a)
 	}
 }

@@ -70,14 +70,14 @@ func (s *scheduler) reviewEarmarks(a *app) {
 	switch a.lapsed = a.gone || !a.lacksAnything() || !a.isShort(); {
 	case a.lapsed && !was:
 		s.watchEarmarks(a)
-	case !a.lapsed && a.sharesAlike && a.usedLevel < a.leaf.appLevel:
+	case !a.lapsed && a.hasPeers() && a.usedLevel < a.share.level:
 		a.setAlarm(wouldLapse, falling(a.usedLevel))
 	}
 }
 
-// stirClaimants reviews the applications that a fall in their leaf's share may have left no longer short.
-func (s *scheduler) stirClaimants(q *queue) {
-	for _, a := range s.ringing(q, wouldLapse, falling(q.appLevel)) {
+// stirClaimants reviews the applications that a fall in their share may have left no longer short.
+func (s *scheduler) stirClaimants(p *appShare) {
+	for _, a := range s.ringing(p, wouldLapse, falling(p.level)) {
 		s.reviewEarmarks(a)
 	}
 }

@@ -47,24 +47,23 @@ func (s *scheduler) addHolding(a *app, k *engine.Container) {
 		s.states[k.Slot], a.hasAM = isAM, true
 		s.nodes[k.Node.ID].ams++
 		s.ams++
-	} else if a.holdsNoTask() {
-		a.smallest = resource.Unlimited // those of an earlier stage no longer count
 	}
-	if (!k.IsAM || a.amSize != k.Size) && k.Size != a.smallest { // a snapshot may list several ApplicationMasters
-		a.alike, a.smallest = a.smallest == resource.Unlimited, a.smallest.Min(k.Size)
+	if !k.IsAM || a.amSize != k.Size { // a snapshot may list several ApplicationMasters
+		if a.tasks++; a.tasks == 1 {
+			a.alike, a.smallest = true, k.Size
+		} else if k.Size != a.smallest {
+			a.alike, a.smallest = false, a.smallest.Min(k.Size)
+		}
 	}
 	s.listHolding(a, k)
-}
-
-// holdsNoTask may be false although it holds none.
-func (a *app) holdsNoTask() bool {
-	return !a.wasResized && a.marked.IsZero() && (a.listed == 0 || (a.listed == 1 && a.hasAM && a.AM != nil && a.AM.Size == a.amSize))
 }
 
 func (s *scheduler) removeHolding(a *app, k *engine.Container) {
 	if k.IsAM {
 		s.nodes[k.Node.ID].ams--
 		s.ams--
+	} else {
+		a.tasks--
 	}
 	s.unlistHolding(a, k)
 }

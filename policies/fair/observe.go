@@ -75,7 +75,7 @@ func (s *scheduler) resizedContainer(a *app, e *engine.Event) {
 	s.roomGrew(e.Node)
 	s.reviewEarmarks(a)
 	k := e.Container
-	if a.alike, a.wasResized = false, true; !s.hasMark(k) {
+	if a.alike = false; !s.hasMark(k) {
 		s.countSpare(k, a.offers, e.Delta)
 	}
 	// What is being saved counts as marked, and what has gone no longer does.

@@ -131,7 +131,7 @@ func (s *scheduler) mayLose(a *app, k *engine.Container, amount, picked resource
 	case s.hasMark(k):
 		return false // it was warned for its node's overcommitment
 	default:
-		return s.levelWithout(a, picked.Add(amount)) >= a.shareLevel()
+		return s.levelWithout(a, picked.Add(amount)) >= a.share.level
 	}
 }
 

@@ -138,7 +138,7 @@ func (s *scheduler) list(a *app) {
 	case !a.hasUnmetDemand():
 		q.candidates.Remove(a.slot)
 		return
-	case a.usedLevel < q.appLevel: // it is likely to be taken out by the next check
+	case a.usedLevel < a.share.level: // it is likely to be taken out by the next check
 		q.candidates.Enqueue(a.slot, a.key)
 	default:
 		q.candidates.Put(a.slot, a.key)

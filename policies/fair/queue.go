@@ -29,7 +29,6 @@ type queue struct {
 	amUsed         resource.Vector
 	amsPreemptable bool
 	thresholdLevel float64 // of the least size that may reserve
-	alarms         [alarms]ranking.Line
 	watch
 }
 
@@ -54,9 +53,6 @@ func (s *scheduler) addQueue(added *engine.Queue) (err error) {
 	q.initials = binary.BigEndian.Uint64(initials[:])
 	q.lastAtMin, q.wake = s.cluster.Now, engine.Never
 	q.candidates, q.byStart = ranking.NewLine(&s.apps.inChecks), ranking.NewLine(&s.apps.byStart)
-	for kind := range q.alarms {
-		q.alarms[kind] = ranking.NewLine(&s.apps.inAlarms[kind])
-	}
 	added.Data, s.queues = q, append(s.queues, q)
 	s.weigh(q)
 	if q.Leaf {

@@ -63,12 +63,12 @@ func (s *scheduler) rebase() {
 		s.noteReach(class)
 	}
 	for _, q := range s.queues {
-		q.appLevel, q.thresholdLevel = s.level(q.order, q.appShare), s.level(q.order, s.reservationThreshold)
+		q.thresholdLevel = s.level(q.order, s.reservationThreshold)
 		s.reseatAll(q)
 		s.clearAlarms(q, wouldLapse)
 		for member := range q.Apps() {
 			a := appOf(member)
-			a.usedLevel, a.ownLevel = s.level(q.order, a.used), s.level(q.order, a.ownShare)
+			a.usedLevel, a.share.level = s.level(q.order, a.used), s.level(q.order, a.share.amount)
 			s.reviewEarmarks(a)
 		}
 	}

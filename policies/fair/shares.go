@@ -22,10 +22,8 @@ type portion struct {
 	claims         map[terms]*claim
 
 	// A leaf's.
-	appShare   resource.Vector // of each application, where all have the same
-	appAssured resource.Vector
-	appLevel   float64
-	byStart    ranking.Line // its runnable applications, under fifo
+	peers   []*appShare  // by weight
+	byStart ranking.Line // its runnable applications, under fifo
 }
 
 // terms are the settings that decide a queue's share.
@@ -60,26 +58,11 @@ func (s *scheduler) joinShares(a *app) {
 	s.splitAgain(a.leaf)
 }
 
-// leaveShares lets an application keep the share that it has, until the next update.
 func (s *scheduler) leaveShares(a *app) {
-	a.ownShare, a.ownLevel, a.sharesAlike = a.fairShare(), a.shareLevel(), false
-	if a.leaf.order == fairfile.FIFO {
+	if s.leavePeers(a); a.leaf.order == fairfile.FIFO {
 		a.leaf.byStart.Remove(a.slot)
 	}
 	s.splitAgain(a.leaf)
-}
-
-// sharesEqually reports whether all runnable applications of a leaf have the same share.
-func (s *scheduler) sharesEqually(q *queue) bool {
-	return q.order != fairfile.FIFO && !s.sizeBasedWeight
-}
-
-func (s *scheduler) adoptShare(a *app) {
-	if !a.sharesAlike && a.runnable && s.sharesEqually(a.leaf) {
-		a.sharesAlike = true
-		s.reviewEarmarks(a)
-		s.appMoved(a)
-	}
 }
 
 // noteActivity takes a leaf that has gained its first runnable application, or lost its last, into or out of the splits above it.
@@ -144,31 +127,8 @@ func (s *scheduler) splitAmongApps(q *queue) {
 	switch {
 	case q.runnable == 0:
 	case q.order == fairfile.FIFO:
-		s.setShare(s.apps.first(&q.byStart), q.share) // FifoPolicy leaves the others whatever they had
-	case s.sizeBasedWeight:
-		s.splitBySize(q)
+		s.setOwnShare(s.apps.first(&q.byStart), q.share) // FifoPolicy leaves the others whatever they had
 	default:
-		if share := s.splitEqually(q.order, q.share, int64(q.runnable)); share != q.appShare {
-			q.appShare, q.appAssured, q.appLevel = share, q.assured(share), s.level(q.order, share)
-			s.stirContent(q)
-			s.stirKeepers(q)
-			s.stirClaimants(q)
-			s.checkAgain(q)
-		}
-	}
-}
-
-func (s *scheduler) setShare(a *app, share resource.Vector) {
-	if share == a.ownShare {
-		return
-	}
-	was := a.ownLevel
-	a.ownShare, a.ownLevel = share, s.level(a.leaf.order, share)
-	switch s.checkAgain(a.leaf); {
-	case a.ownLevel < was:
-		s.assess(a)
-		s.reviewEarmarks(a)
-	case was <= a.usedLevel && a.usedLevel < a.ownLevel:
-		s.appMoved(a) // it may reserve now
+		s.splitAmongPeers(q)
 	}
 }

@@ -28,9 +28,6 @@ type splitter struct {
 	claims           []*claim
 	free             []freeClaim
 	weights, members float64 // of the free claims; weights is 0 if any has a bound
-	sized            []sizedApp
-	byWeight         [weightsKnown]int // the likely place in sizedClaims, by a weight's bits
-	sizedClaims      []claim
 }
 
 // halvings is ComputeFairShares.COMPUTE_FAIR_SHARES_ITERATIONS.

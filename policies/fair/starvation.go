@@ -52,28 +52,19 @@ func (s *scheduler) takeAsStarved(a *app) {
 	}
 }
 
-// assured returns the part of a fair share below which an application of this leaf is starved.
-func (q *queue) assured(share resource.Vector) resource.Vector {
-	return share.Scale(float64(q.conf.FairShareThreshold))
-}
-
 // lacksFairShare is FSAppAttempt.fairShareStarvation. The walk of a leaf stops at the first for which it is false.
 func (s *scheduler) lacksFairShare(a *app) bool {
 	q, now := a.leaf, s.cluster.Now
-	want := q.appAssured
-	if !a.sharesAlike {
-		want = q.assured(a.ownShare)
-	}
-	want = want.Min(a.demand)
+	want := a.share.assured.Min(a.demand)
 	below := a.usedLevel < s.level(q.order, want)
 	if !below {
 		a.lastAtShare = now
 	}
 	starved := below && now-a.lastAtShare >= q.conf.FairShareTimeout
 	if test := s.steps.IsStarved; test != nil {
-		starved = test(Standing{App: a.App, FairShare: a.fairShare(), Demand: a.demand, BelowFor: now - a.lastAtShare, Starved: starved})
+		starved = test(Standing{App: a.App, FairShare: a.share.amount, Demand: a.demand, BelowFor: now - a.lastAtShare, Starved: starved})
 		if !below {
-			want = a.fairShare().Min(a.demand).Max(a.used)
+			want = a.share.amount.Min(a.demand).Max(a.used)
 		}
 		q.wake = now
 	}

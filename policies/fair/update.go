@@ -14,6 +14,8 @@ type updates struct {
 	rescaled      bool // the cluster's size has changed
 	rebased       bool // and the levels with it
 	splitter
+	noShare    appShare
+	sparePeers []*appShare
 
 	round      int // updates so far
 	lastUpdate engine.Time
@@ -92,10 +94,10 @@ func (s *scheduler) freezeDemand() {
 		s.touchLeaf(q)
 		if demand != a.demand {
 			q.asked, a.demand = q.asked.Add(demand).Sub(a.demand), demand
-			s.reweigh(a)
+			a.weight = s.weightFor(demand)
 			s.appMoved(a)
 		}
-		s.adoptShare(a)
+		s.joinPeers(a)
 	}
 	for _, leaf := range s.touchedLeaves {
 		leaf.touched = false
