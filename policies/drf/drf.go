@@ -43,6 +43,7 @@ type scheduler struct {
 	claimants []*account // scratch for a round
 	nextRound engine.Time
 	lenders   lenders
+	anyGang   bool // has been among them. Once it has a victim, the rest may go whatever their queue keeps
 	deadEnds  deadEnds
 	passed    []*engine.Queue // leaves that get nothing more from this offer
 }

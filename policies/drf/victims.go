@@ -1,6 +1,7 @@
 package drf
 
 import (
+	"math"
 	"slices"
 
 	"clusterreplay/engine"
@@ -55,6 +56,10 @@ func (f *finder) find() *site {
 // bestSite returns, of the nodes of the first possible victims, the one where room can be had soonest and then
 // with the least work lost, or nil.
 func (f *finder) bestSite() (best *site, anyVictim bool) {
+	if !f.anyLeafLends(f.gainer) {
+		f.candidate(math.MaxInt, f.partition) // the order of ties depends on when they are listed
+		return nil, false
+	}
 	l := &f.lenders
 	l.searches++
 	for i, compared := l.first, 0; compared < sitesCompared; i++ {
