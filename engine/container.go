@@ -55,6 +55,11 @@ func (k *Container) Leaving() resource.Vector {
 	return k.pace.leaving
 }
 
+// HoldsInVain reports whether it has lost so much that it does no work, and yet keeps something.
+func (k *Container) HoldsInVain() bool {
+	return k.pace != nil && k.pace.speed == 0 && k.Held != k.pace.leaving
+}
+
 // Owed returns what has been taken from it and not given back.
 func (k *Container) Owed() resource.Vector { return k.Size.Sub(k.Held) }
 

@@ -30,7 +30,10 @@ func (s *scheduler) offerOwed(q *queue) engine.Resumption {
 	}
 	return s.cluster.OfferOwed(q.engine, o.node, delay, func(k *engine.Container, amount resource.Vector) bool {
 		u := appOf(k.App).user
-		return (o.mode == plain || isBorrower(k, o.at)) && s.withinMaxima(q, amount) &&
-			!s.less(s.userLimit(q, u, o.at, o.mode), u.in[o.at].used)
+		if (o.mode != plain && !isBorrower(k, o.at)) || !s.withinMaxima(q, amount) {
+			return false
+		}
+		// Unlike BIG-C: the memory of containers that have lost their cores could keep their user over the limit for ever.
+		return !s.less(s.userLimit(q, u, o.at, o.mode), u.in[o.at].used) || k.HoldsInVain()
 	})
 }

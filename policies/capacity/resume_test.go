@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"clusterreplay/engine"
+	"clusterreplay/resource"
 	"clusterreplay/workload"
 )
 
@@ -49,7 +50,7 @@ func TestWhatWasTakenComesBackAfterTheDelay(t *testing.T) {
 	} {
 		s := scenario{Setup: engine.Setup{Nodes: nodes(1, 4096, 4), Eviction: shrinking(c.mode)}, settings: twoLeaves + dominant + "C.root.a.capacity=40 C.root.b.capacity=60 " + c.more}
 		s.jobs = []*workload.Job{job("victim", "a", 0, 1, 4096, 100), job("other", "b", 40, 1, 4096, 30)}
-		s.wrap = func(s *scheduler) engine.Policy { return evicting{s} }
+		s.wrap = func(s *scheduler) engine.Policy { return evicting{s, zero} }
 		o := s.play(t)
 		o.expect(t, engine.JobEndRecord, c.ends)
 		o.records = slices.DeleteFunc(o.records, func(r engine.Record) bool { return r.Action != engine.ActionResumed })
@@ -57,12 +58,26 @@ func TestWhatWasTakenComesBackAfterTheDelay(t *testing.T) {
 	}
 }
 
-// evicting takes all of the first container just before the heartbeat at 40 s.
-type evicting struct{ *scheduler }
+// evicting takes an amount, or with zero all, of the first container just before the heartbeat at 40 s.
+type evicting struct {
+	*scheduler
+	amount resource.Vector
+}
 
 func (e evicting) NextNode(from engine.NodeID) (engine.NodeID, engine.Time) {
 	if from == 0 && e.cluster.Now == 40*second {
-		e.cluster.Evict(e.cluster.Container(e.cluster.Nodes[0].Running[0]), engine.Why{})
+		e.cluster.Evict(e.cluster.Container(e.cluster.Nodes[0].Running[0]), engine.Why{Amount: e.amount})
 	}
 	return e.scheduler.NextNode(from)
+}
+
+// The user is limited to a quarter of the node, and holds half of its memory.
+func TestAUserOverTheLimitGetsBackOnlyWhatLetsAContainerWork(t *testing.T) {
+	for taken, want := range map[int64]string{2: "41 other; 145 victim", 1: "41 other; 160 victim"} {
+		s := scenario{Setup: engine.Setup{Nodes: nodes(1, 8192, 8), Eviction: shrinking(engine.Shrink)}, settings: twoLeaves + dominant + "C.user-limit-factor=0.5"}
+		s.jobs = []*workload.Job{job("victim", "a", 0, 1, 4096, 100), job("other", "b", 40, 1, 1024, 1)}
+		s.jobs[0].Rows[0].Size.VCores, s.Eviction.ResumeDelay = 2, 45
+		s.wrap = func(s *scheduler) engine.Policy { return evicting{s, resource.Vector{VCores: taken}} }
+		s.play(t).expect(t, engine.JobEndRecord, want)
+	}
 }
