@@ -1,0 +1,25 @@
+<?xml version="1.0"?>
+<configuration>
+  <property><name>yarn.scheduler.capacity.resource-calculator</name><value>org.apache.hadoop.yarn.util.resource.DominantResourceCalculator</value></property>
+  <property><name>yarn.scheduler.capacity.maximum-applications</name><value>1000000000</value></property>
+  <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>0.5</value></property>
+  <property><name>yarn.scheduler.capacity.user-limit-factor</name><value>-1</value></property>
+  <property><name>yarn.scheduler.capacity.per-node-heartbeat.maximum-container-assignments</name><value>-1</value></property>
+  <property><name>yarn.scheduler.capacity.per-node-heartbeat.maximum-offswitch-assignments</name><value>1000000</value></property>
+  <property><name>yarn.scheduler.capacity.root.accessible-node-labels.l0.capacity</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.accessible-node-labels.l1.capacity</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>q0,q1,q2</value></property>
+  <property><name>yarn.scheduler.capacity.root.q0.capacity</name><value>1w</value></property>
+  <property><name>yarn.scheduler.capacity.root.q0.accessible-node-labels.l0.capacity</name><value>1w</value></property>
+  <property><name>yarn.scheduler.capacity.root.q0.accessible-node-labels.l1.capacity</name><value>1w</value></property>
+  <property><name>yarn.scheduler.capacity.root.q0.ordering-policy</name><value>fair</value></property>
+  <property><name>yarn.scheduler.capacity.root.q1.capacity</name><value>1w</value></property>
+  <property><name>yarn.scheduler.capacity.root.q1.accessible-node-labels.l0.capacity</name><value>1w</value></property>
+  <property><name>yarn.scheduler.capacity.root.q1.accessible-node-labels.l1.capacity</name><value>1w</value></property>
+  <property><name>yarn.scheduler.capacity.root.q1.ordering-policy</name><value>fair</value></property>
+  <property><name>yarn.scheduler.capacity.root.q2.capacity</name><value>1w</value></property>
+  <property><name>yarn.scheduler.capacity.root.q2.accessible-node-labels.l0.capacity</name><value>1w</value></property>
+  <property><name>yarn.scheduler.capacity.root.q2.accessible-node-labels.l1.capacity</name><value>1w</value></property>
+  <property><name>yarn.scheduler.capacity.root.q2.ordering-policy</name><value>fair</value></property>
+  <property><name>yarn.scheduler.capacity.minimum-user-limit-percent</name><value>1</value></property>
+</configuration>
