@@ -48,7 +48,6 @@ type app struct {
 	reservedOn  *[]engine.NodeID // and some nodes that no longer are; nil if none is
 	donor
 	reservations int32
-	tasks        int32  // its containers that count for smallest
 	admitted     uint32 // its place among those that became runnable
 
 	most      resource.Vector // no ask of its own has been larger

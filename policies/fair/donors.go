@@ -32,9 +32,10 @@ func product(a, b resource.Vector) resource.Vector {
 type donor struct {
 	holdings []holding // its containers that are neither marked nor being saved, with gaps
 	listed   int32     // how many they are
-	wasted   int32     // containers walked since it was last reconsidered
+	tasks    int32     // its containers that count for smallest, listed or not
 	marked   resource.Vector
 	smallest resource.Vector // no container but the ApplicationMaster is smaller, in any type
+	wasted   int32           // containers walked since it was last reconsidered
 }
 
 // countSpare adds to a container's node what the offering covers of an amount, which is negative to take it out.
