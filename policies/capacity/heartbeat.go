@@ -38,9 +38,12 @@ const (
 // Offer implements engine.Policy, as CapacityScheduler.allocateContainersToNode.
 func (s *scheduler) Offer(n *engine.Node) {
 	s.nodes.beat(s.cluster, n)
-	if n.Reservation != nil {
+	switch x := &s.nodes; {
+	case n.Reservation != nil:
 		s.offerReserved(n.Reservation)
-	} else {
+	case x.holds(&x.in[n.Partition]) && x.open.Has(n.ID) && !x.due.Has(n.ID) && !s.cluster.SkipNothing && s.skipIfFailing(n, x.now.sweep):
+		x.countSkipped() // while a node drains, the engine does not ask for the next
+	default:
 		s.fill(n)
 	}
 	s.review(n)

@@ -53,8 +53,8 @@ func (s *scheduler) ringing(p *appShare, kind alarm, level uint64) []*app {
 	return s.coming
 }
 
-func (s *scheduler) clearAlarms(q *queue, kind alarm) {
-	for _, p := range q.peers {
-		p.alarms[kind].Drain(func(slot int32) { s.apps.At(slot).alarms[kind] = 0 })
+func (a *app) clearAlarms() {
+	for kind := range alarms {
+		a.clearAlarm(kind)
 	}
 }

@@ -28,6 +28,15 @@ func (t *appTable) first(line *ranking.Line) *app {
 	return t.At(line.First().Member)
 }
 
+// all yields those that have not gone, in the order of their memory.
+func (t *appTable) all(yield func(*app) bool) {
+	for slot := range t.slots {
+		if a := t.At(slot); a.App != nil && !yield(a) {
+			return
+		}
+	}
+}
+
 // take returns an empty application.
 func (t *appTable) take() *app {
 	if len(t.departed) > 2*t.lingered {

@@ -90,20 +90,6 @@ func (a *app) noteTies(ties bool) {
 	}
 }
 
-// reseatAll starts a queue's orders afresh.
-func (s *scheduler) reseatAll(q *queue) {
-	s.queueMoved(q)
-	s.clearAlarms(q, couldReserve)
-	for _, b := range q.bins {
-		b.Drain(func(slot int32) {
-			a := s.apps.At(slot)
-			a.bin = nil
-			s.appMoved(a)
-		})
-		b.barred = false
-	}
-}
-
 func (s *scheduler) binFor(q *queue, class int8, wish wish, awaitsAM bool) *bin {
 	var spare *bin
 	for _, b := range q.bins {

@@ -66,9 +66,7 @@ func (s *scheduler) joinPeers(a *app) {
 func (s *scheduler) leavePeers(a *app) {
 	q, p := a.leaf, a.share
 	if a.hasPeers() {
-		for kind := range alarms {
-			a.clearAlarm(kind)
-		}
+		a.clearAlarms()
 		if p.members--; p.members == 0 {
 			i, _ := q.findPeers(p.weight)
 			q.peers, s.sparePeers = slices.Delete(q.peers, i, i+1), append(s.sparePeers, p)

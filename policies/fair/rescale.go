@@ -6,6 +6,7 @@ import (
 
 	"clusterreplay/engine"
 	"clusterreplay/resource"
+	"clusterreplay/settings/fairfile"
 )
 
 // rescale catches up with the cluster's size, on which maxima, levels and the drf order depend.
@@ -28,16 +29,22 @@ func (s *scheduler) rescale() {
 		q.max = q.conf.MaxOn(c.Total)
 		s.queueMoved(q)
 	}
-	switch s.reservationLimit = s.reservableOf(c.Present); {
-	case s.smallest != smallest || min(limit, s.reservationLimit) == 0 && limit != s.reservationLimit || !s.ranksAlike(s.basis, c.Total):
-		s.rebase()
-	case limit != s.reservationLimit:
+	s.reservationLimit = s.reservableOf(c.Present)
+	afresh := s.smallest != smallest || (limit == 0) != (s.reservationLimit == 0) || !hasSameTypes(s.basis, c.Total)
+	if afresh || !s.ranksAlike(s.basis, c.Total) {
+		s.rebase(afresh || s.cluster.SkipNothing)
+	}
+	if limit != s.reservationLimit {
 		for i := range s.nodes {
 			if a := s.nodes[i].holder; a != nil {
 				s.appMoved(a)
 			}
 		}
 	}
+}
+
+func hasSameTypes(a, b resource.Vector) bool {
+	return (a.Memory > 0) == (b.Memory > 0) && (a.VCores > 0) == (b.VCores > 0) && (a.GPUs > 0) == (b.GPUs > 0)
 }
 
 // ranksAlike reports whether shares of two totals are sure to compare alike, as when nodes of one shape come and go.
@@ -51,9 +58,9 @@ func (s *scheduler) ranksAlike(a, b resource.Vector) bool {
 	return shape.Cmp(big.NewRat(b.Memory, b.VCores)) == 0 && max(a.Memory, b.Memory) < exact/shape.Denom().Int64()
 }
 
-// rebase works out every level and rank afresh.
-func (s *scheduler) rebase() {
-	s.basis, s.rebased = s.cluster.Total, true
+// rebase follows a change in the cluster's shape, on which only drf's levels and ranks depend. With afresh, it trusts nothing.
+func (s *scheduler) rebase(afresh bool) {
+	s.basis = s.cluster.Total
 	for t := range resource.NumTypes {
 		if s.divisors[t] = float64(s.basis.Get(t)); s.divisors[t] <= 0 {
 			s.divisors[t] = math.Inf(1)
@@ -62,14 +69,34 @@ func (s *scheduler) rebase() {
 	for class := range s.defined {
 		s.noteReach(class)
 	}
+	anyDRF := false
 	for _, q := range s.queues {
-		q.thresholdLevel = s.level(q.order, s.reservationThreshold)
-		s.reseatAll(q)
-		s.clearAlarms(q, wouldLapse)
-		for member := range q.Apps() {
-			a := appOf(member)
-			a.usedLevel, a.share.level = s.level(q.order, a.used), s.level(q.order, a.share.amount)
-			s.reviewEarmarks(a)
+		q.thresholdLevel, anyDRF = s.level(q.order, s.reservationThreshold), anyDRF || (q.Leaf && q.order == fairfile.DRF)
+		for _, p := range q.peers {
+			p.level = s.level(q.order, p.amount)
 		}
+	}
+	if !afresh && !anyDRF {
+		return
+	}
+	for a := range s.apps.all {
+		switch {
+		case afresh || (a.leaf.order == fairfile.DRF && (!a.used.IsZero() || !a.hasPeers())):
+			s.relevel(a)
+		case a.bin != nil && a.bin.wish>>eagerShift == 0 && s.isWorthReserving(a.leaf, a.most) && a.isShort():
+			s.appMoved(a) // its rank is still 0, but its size may have become worth a reservation
+		}
+	}
+}
+
+func (s *scheduler) relevel(a *app) {
+	if a.usedLevel = s.level(a.leaf.order, a.used); !a.hasPeers() {
+		a.share.level = s.level(a.leaf.order, a.share.amount)
+	}
+	a.clearAlarms()
+	s.reviewEarmarks(a)
+	s.assess(a)
+	if s.appMoved(a); a.hasUnmetDemand() {
+		s.touch(a)
 	}
 }

@@ -12,7 +12,6 @@ type updates struct {
 	touchedLeaves []*queue
 	resplit       []*queue
 	rescaled      bool // the cluster's size has changed
-	rebased       bool // and the levels with it
 	splitter
 	noShare    appShare
 	sparePeers []*appShare
@@ -34,8 +33,10 @@ func (s *scheduler) Round() (idleUntil engine.Time) {
 	if s.rescaled || s.cluster.SkipNothing {
 		s.touchQueues()
 	}
-	if s.rebased || s.cluster.SkipNothing {
-		s.touchApps()
+	if s.cluster.SkipNothing {
+		for a := range s.apps.all {
+			s.touch(a)
+		}
 	}
 	if s.endRest(); len(s.touchedApps)+len(s.touchedLeaves)+len(s.resplit) > 0 {
 		s.quietSince = s.cluster.Now
@@ -67,16 +68,6 @@ func (s *scheduler) touchQueues() {
 	for _, q := range s.queues {
 		if s.splitAgain(q); q.Leaf {
 			s.touchLeaf(q)
-		}
-	}
-}
-
-func (s *scheduler) touchApps() {
-	s.rebased = false
-	for _, q := range s.queues {
-		s.clearAlarms(q, couldGive)
-		for a := range q.Apps() {
-			s.touch(appOf(a))
 		}
 	}
 }

@@ -27,6 +27,7 @@ type Limiter struct {
 	queues  []*quota // by ID
 	users   []*quota // by Job.User
 	waiting map[*engine.App]waiter
+	lists   byStart // scratch for admitAfter
 }
 
 // quota is the limit of one queue or user.
