@@ -223,11 +223,13 @@ func (s *scheduler) chargeUser(a *app, p engine.PartitionID, change resource.Vec
 
 func (s *scheduler) sumUsageRatios(q *queue) {
 	for p := range q.in {
-		sum := float32(0)
+		sum := &q.leaf.in[p].ratios
+		if *sum = 0; q.in[p].used().IsZero() {
+			continue
+		}
 		for _, u := range q.leaf.sortedByName() {
 			u.in[p].ratio = s.calc.Ratio(u.in[p].used, s.totals[p])
-			sum += u.in[p].ratio
+			*sum += u.in[p].ratio
 		}
-		q.leaf.in[p].ratios = sum
 	}
 }

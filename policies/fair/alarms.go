@@ -52,9 +52,3 @@ func (s *scheduler) ringing(p *appShare, kind alarm, level uint64) []*app {
 	}
 	return s.coming
 }
-
-func (a *app) clearAlarms() {
-	for kind := range alarms {
-		a.clearAlarm(kind)
-	}
-}

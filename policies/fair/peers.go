@@ -66,7 +66,9 @@ func (s *scheduler) joinPeers(a *app) {
 func (s *scheduler) leavePeers(a *app) {
 	q, p := a.leaf, a.share
 	if a.hasPeers() {
-		a.clearAlarms()
+		for kind := range alarms {
+			a.clearAlarm(kind)
+		}
 		if p.members--; p.members == 0 {
 			i, _ := q.findPeers(p.weight)
 			q.peers, s.sparePeers = slices.Delete(q.peers, i, i+1), append(s.sparePeers, p)

@@ -89,11 +89,11 @@ func (s *scheduler) rebase(afresh bool) {
 	}
 }
 
+// relevel sets the alarms again. One at its old level can only ring too early.
 func (s *scheduler) relevel(a *app) {
 	if a.usedLevel = s.level(a.leaf.order, a.used); !a.hasPeers() {
 		a.share.level = s.level(a.leaf.order, a.share.amount)
 	}
-	a.clearAlarms()
 	s.reviewEarmarks(a)
 	s.assess(a)
 	if s.appMoved(a); a.hasUnmetDemand() {
