@@ -75,7 +75,7 @@ type scheduler struct {
 
 	walks struct {
 		offer, rival, activation walk
-		victims                  ranking.Heap
+		victims, tenants         ranking.Heap
 	}
 }
 

@@ -33,7 +33,7 @@ func keyOf(ask *engine.Ask) *key {
 
 // waitsToBorrow counts an offer to a key of the default partition. It borrows only after as many as there are nodes.
 func (s *scheduler) waitsToBorrow(ask *engine.Ask) bool {
-	k, f := keyOf(ask), s.nodes.failure
+	k, f := keyOf(ask), s.nodes.failures.latest
 	if k.missed < s.nodes.most {
 		k.missed++
 		f.counted = append(f.counted, k)
@@ -81,7 +81,7 @@ func (s *scheduler) resetCounters(ask *engine.Ask) {
 		s.reviewReserved(ask)
 	}
 	if o.at == engine.DefaultPartition && k.missed > 0 {
-		f := s.nodes.failure
+		f := s.nodes.failures.latest
 		k.missed, f.counted = 0, slices.DeleteFunc(f.counted, func(other *key) bool { return other == k })
 		s.nodes.wakeAt(s.nodes.now)
 	}
@@ -102,7 +102,7 @@ func (s *scheduler) wantsMore(a *app, ask *engine.Ask) bool {
 	if haste > 0 && len(k.reserved) > 0 {
 		const early = 1 - 1e-6 // allows for the rounding above
 		enough := resource.Trunc(min(float64(lacking)*float64(ask.Reservations)/float64(haste)*early, 1<<40))
-		s.nodes.failure.endBy(k.beatAfter(now, max(enough-count, 1)))
+		s.nodes.failures.latest.endBy(k.beatAfter(now, max(enough-count, 1)))
 	}
 	return false
 }

@@ -74,7 +74,7 @@ func (s *scheduler) offerToLeaf(q *queue, limit resource.Vector) result {
 	o.headroom = ceiling.Sub(used)
 	full := !s.less(used, ceiling)
 	if !full && s.hasCandidate(q) {
-		s.nodes.see(l, limit)
+		s.nodes.failures.see(l, limit)
 		q.readLimit(o.at, o.mode)
 	}
 	atLimits := &l.in[o.at].atLimits[o.mode]
@@ -90,7 +90,7 @@ func (s *scheduler) offerToLeaf(q *queue, limit resource.Vector) result {
 			if !s.couldMakeRoom(used, a.in[engine.DefaultPartition].reserved, ceiling) || s.hasRival(a) {
 				return nothing
 			}
-			s.nodes.see(l, limit)
+			s.nodes.failures.see(l, limit)
 		}
 		if a.checked = true; !s.passesUserCheck(a) {
 			skipGroup = !full && !a.isReserving() // the rest of its group have nothing to trade either

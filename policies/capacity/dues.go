@@ -102,7 +102,7 @@ func (s *scheduler) refreshLeaf(q *queue, limit resource.Vector) {
 	s.setAppLimits(q)
 	s.sumUsageRatios(q)
 	for p := range l.in {
-		slices.SortFunc(l.in[p].byPrecedence, s.compareUsers(engine.PartitionID(p)))
+		slices.SortFunc(l.in[p].userOrder, s.compareUsers(engine.PartitionID(p)))
 	}
 	s.activate(q)
 	l.dropLimits()

@@ -37,7 +37,7 @@ type sighting struct {
 // failures are the latest in each partition.
 type failures struct {
 	in       []failure
-	failure  *failure   // of the last offer, made or skipped
+	latest   *failure   // of the last offer, made or skipped
 	skipping []*failure // those with any skipped
 	epoch    int64      // raised by each change
 	counts   int        // the offers, made or skipped, that have raised a key's missed
@@ -51,13 +51,13 @@ func (x *failures) holds(f *failure) bool { return f.epoch == x.epoch }
 func (x *failures) beginOffer(p engine.PartitionID) {
 	f := &x.in[p]
 	f.epoch, f.smallest, f.oversized, f.until = 0, resource.Unlimited, resource.Unlimited, never
-	x.failure, f.counted, f.repeats, f.seen = f, f.counted[:0], math.MaxInt, f.seen[:0]
+	x.latest, f.counted, f.repeats, f.seen = f, f.counted[:0], math.MaxInt, f.seen[:0]
 }
 
 // see notes the limit that a leaf was handed by an offer that reached a user check.
 func (x *failures) see(l *leaf, limit resource.Vector) {
 	if l.seenLimit = limit; len(x.in) > 1 {
-		x.failure.seen = append(x.failure.seen, sighting{l, limit})
+		x.latest.seen = append(x.latest.seen, sighting{l, limit})
 	}
 }
 
@@ -69,15 +69,15 @@ func (f *failure) endBy(at beat) {
 
 // learn keeps what an offer that changed nothing says about the heartbeats to come.
 func (x *nodeIndex) learn(o *offer, outcome result) {
-	f := x.failure
+	f := x.failures.latest
 	switch {
 	case outcome > blocked:
-		x.forget() // a refusal resets counters
+		x.failures.forget() // a refusal resets counters
 	case !o.restless && len(o.node.Owed) == 0 && !x.hasKillable(o.node):
-		f.epoch = x.epoch
+		f.epoch = x.failures.epoch
 	}
-	x.counts += min(len(f.counted), 1)
-	f.counts = x.counts
+	x.failures.counts += min(len(f.counted), 1)
+	f.counts = x.failures.counts
 	if x.wakeAt(f.until); o.restless || len(f.counted) > 0 {
 		x.wakeAt(x.now)
 	}
@@ -86,13 +86,19 @@ func (x *nodeIndex) learn(o *offer, outcome result) {
 // skipIfFailing skips a node's offer, and reports true, if its partition's failure covers it.
 func (s *scheduler) skipIfFailing(n *engine.Node, sweep int64) bool {
 	x := &s.nodes
-	f := &x.in[n.Partition]
-	if !x.holds(f) || x.counts-f.counts >= f.repeats || !(beat{sweep, n.ID}).before(f.until) ||
+	f := &x.failures.in[n.Partition]
+	if !x.failures.holds(f) || x.failures.counts-f.counts >= f.repeats || !(beat{sweep, n.ID}).before(f.until) ||
 		s.calc.Fits(f.smallest, n.Free) || s.calc.Fits(f.oversized, n.Total) || x.hasKillable(n) {
 		return false
 	}
-	x.skip(f, n.ID, 1)
+	x.failures.skip(f, n.ID, 1)
 	return true
+}
+
+// skipsAfterAll is skipIfFailing for a heartbeat that has begun. While a node drains, the engine runs them all.
+func (s *scheduler) skipsAfterAll(n *engine.Node) bool {
+	x := &s.nodes
+	return !s.cluster.SkipNothing && x.open.Has(n.ID) && !x.due.Has(n.ID) && s.skipIfFailing(n, x.now.sweep)
 }
 
 func (x *failures) skip(f *failure, last engine.NodeID, offers int) {
@@ -117,11 +123,12 @@ func (x *failures) coversSweep(sweep int64) bool {
 
 // countSkipped leaves the counters and the leaves' seenLimit as the skipped offers would have.
 func (x *nodeIndex) countSkipped() {
-	if len(x.skipping) > 1 {
-		slices.SortFunc(x.skipping, func(a, b *failure) int { return cmp.Compare(a.last, b.last) })
+	failed := &x.failures
+	if len(failed.skipping) > 1 {
+		slices.SortFunc(failed.skipping, func(a, b *failure) int { return cmp.Compare(a.last, b.last) })
 	}
-	for _, f := range x.skipping {
-		for i := 0; f != x.failure && i < len(f.seen); i++ {
+	for _, f := range failed.skipping {
+		for i := 0; f != failed.latest && i < len(f.seen); i++ {
 			f.seen[i].leaf.seenLimit = f.seen[i].limit
 		}
 		if len(f.counted) > 0 {
@@ -131,7 +138,7 @@ func (x *nodeIndex) countSkipped() {
 			k.missed = min(k.missed+f.skipped, x.most)
 			return k.missed == x.most
 		})
-		x.failure, f.skipped = f, 0
+		failed.latest, f.skipped = f, 0
 	}
-	x.skipping = x.skipping[:0]
+	failed.skipping = failed.skipping[:0]
 }

@@ -39,7 +39,7 @@ func (s *scheduler) tryOnNode(a *app, ask *engine.Ask) result {
 	o, size := &s.offer, ask.Size
 	n := o.node
 	if !s.calc.Fits(size, n.Total) {
-		s.nodes.failure.oversized = s.nodes.failure.oversized.Min(size)
+		s.nodes.failures.latest.oversized = s.nodes.failures.latest.oversized.Min(size)
 		return nothing
 	}
 	need, mustTrade := size, false
@@ -52,7 +52,7 @@ func (s *scheduler) tryOnNode(a *app, ask *engine.Ask) result {
 	victims := s.victimsUnlessFits(a.queue, n, size)
 	if victims == nil && !s.calc.Fits(size, n.Free) {
 		if mustTrade {
-			s.nodes.failure.smallest = s.nodes.failure.smallest.Min(size)
+			s.nodes.failures.latest.smallest = s.nodes.failures.latest.smallest.Min(size)
 			return nothing
 		}
 		return s.reserve(a, ask)

@@ -38,11 +38,11 @@ const (
 // Offer implements engine.Policy, as CapacityScheduler.allocateContainersToNode.
 func (s *scheduler) Offer(n *engine.Node) {
 	s.nodes.beat(s.cluster, n)
-	switch x := &s.nodes; {
+	switch {
 	case n.Reservation != nil:
 		s.offerReserved(n.Reservation)
-	case x.holds(&x.in[n.Partition]) && x.open.Has(n.ID) && !x.due.Has(n.ID) && !s.cluster.SkipNothing && s.skipIfFailing(n, x.now.sweep):
-		x.countSkipped() // while a node drains, the engine does not ask for the next
+	case s.skipsAfterAll(n):
+		s.nodes.countSkipped()
 	default:
 		s.fill(n)
 	}
@@ -59,7 +59,7 @@ func (s *scheduler) fill(n *engine.Node) {
 			return
 		}
 		o.node, o.at, o.restless = n, n.Partition, false
-		s.nodes.beginOffer(n.Partition)
+		s.nodes.failures.beginOffer(n.Partition)
 		outcome := s.offerToRoot(plain, n.Partition)
 		if outcome <= blocked && n.Partition != engine.DefaultPartition && s.cluster.Partitions[n.Partition].Shared {
 			outcome = s.offerToRoot(borrowing, engine.DefaultPartition)
@@ -70,8 +70,8 @@ func (s *scheduler) fill(n *engine.Node) {
 		switch {
 		case outcome == grantRefused && !o.restless:
 			// It is refused again and again, until the heartbeat is over or a key ahead of it may borrow.
-			again := min(s.nodes.failure.repeats, s.config.MaxAssignments-count-1, s.config.MaxOffSwitch-offSwitch-1)
-			s.nodes.skip(s.nodes.failure, n.ID, again)
+			again := min(s.nodes.failures.latest.repeats, s.config.MaxAssignments-count-1, s.config.MaxOffSwitch-offSwitch-1)
+			s.nodes.failures.skip(s.nodes.failures.latest, n.ID, again)
 			s.nodes.countSkipped()
 			count, offSwitch = count+again, offSwitch+again
 		case outcome == grantRefused:

@@ -33,7 +33,7 @@ func (s *scheduler) flag(k *engine.Container, why engine.Why) {
 		n.killable, n.freeable = append(n.killable, k), n.freeable.Add(k.Held)
 		s.review(k.Node)
 	}
-	s.nodes.forget()
+	s.nodes.failures.forget()
 	s.cluster.Wake()
 }
 

@@ -7,7 +7,7 @@ import (
 
 // Observe implements engine.Observer.
 func (s *scheduler) Observe(e *engine.Event) {
-	s.nodes.forget()
+	s.nodes.failures.forget()
 	switch e.Kind {
 	case engine.Granted:
 		s.granted(appOf(e.App), e.Container, e.WasReserved)
@@ -139,7 +139,7 @@ func (s *scheduler) bookReservation(a *app, k *engine.Container, sign int64) {
 }
 
 func (a *app) bookReserved(p engine.PartitionID, change resource.Vector) {
-	a.in[p].reserved, a.user.in[p].reserved = a.in[p].reserved.Add(change), a.user.in[p].reserved.Add(change)
+	a.in[p].reserved = a.in[p].reserved.Add(change)
 	for each := range a.in {
 		a.restate(engine.PartitionID(each))
 	}

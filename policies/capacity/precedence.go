@@ -48,7 +48,7 @@ func (s *scheduler) fileTenants(l *leaf) {
 			t.order, t.due.major = a.serviceRank(), 0
 		}
 		i := s.placeAmongTenants(a)
-		a.user.tenants = slices.Insert(a.user.tenants, i, a.slot)
+		a.user.tenants.insert(i, a.slot)
 		s.mendTurns(a, i)
 	}
 	l.unfiled.apps = l.unfiled.apps[:0]
@@ -57,13 +57,14 @@ func (s *scheduler) fileTenants(l *leaf) {
 func (s *scheduler) unfileTenant(a *app) {
 	if t := s.tenancyOf(a.slot); t.filed {
 		i := s.placeAmongTenants(a)
-		t.filed, a.user.tenants = false, slices.Delete(a.user.tenants, i, i+1)
+		t.filed = false
+		a.user.tenants.delete(i)
 		s.mendTurns(a, i)
 	}
 }
 
 func (s *scheduler) placeAmongTenants(a *app) int {
-	i, _ := slices.BinarySearchFunc(a.user.tenants, s.tenancyOf(a.slot).order, func(slot int32, order rank) int {
+	i, _ := slices.BinarySearchFunc(a.user.tenants.all(), s.tenancyOf(a.slot).order, func(slot int32, order rank) int {
 		return s.tenancyOf(slot).order.compare(order)
 	})
 	return i
@@ -72,7 +73,7 @@ func (s *scheduler) placeAmongTenants(a *app) int {
 // mendTurns follows an application's coming or going at this place among its user's.
 func (s *scheduler) mendTurns(a *app, place int) {
 	var latest rank
-	tenants := a.user.tenants
+	tenants := a.user.tenants.all()
 	if place > 0 {
 		latest = s.tenancyOf(tenants[place-1]).turn
 	}
@@ -93,9 +94,9 @@ func (s *scheduler) mendTurns(a *app, place int) {
 
 // fileUser puts a user who has changed in their place.
 func (s *scheduler) fileUser(l *leaf, u *user, p engine.PartitionID) {
-	own, list, now := &u.in[p], &l.in[p].byPrecedence, userTurn{filed: len(u.tenants) > 0}
+	own, list, now := &u.in[p], &l.in[p].userOrder, userTurn{filed: len(u.tenants.all()) > 0}
 	if now.filed {
-		if now.first = s.tenancyOf(u.tenants[0]).turn; l.byUsage {
+		if now.first = s.tenancyOf(u.tenants.all()[0]).turn; l.byUsage {
 			now.held = own.used.Sub(own.amUsed)
 		}
 	}
@@ -123,7 +124,7 @@ func (s *scheduler) compareUsers(p engine.PartitionID) func(a, b *user) int {
 // byPrecedence yields a leaf's runnable applications. It leaves out the rest of a user's once wanted is false.
 func (s *scheduler) byPrecedence(l *leaf, p engine.PartitionID, wanted func(*user) bool) iter.Seq[*app] {
 	return func(yield func(*app) bool) {
-		users, heads := l.in[p].byPrecedence, &s.walks.victims
+		users, heads := l.in[p].userOrder, &s.walks.tenants
 		var held resource.Vector // by the users who are being merged
 		comesNext := func(t *userTurn) bool {
 			return len(*heads) == 0 || (t.first.key().Before((*heads)[0].Key) && s.calc.Compare(s.total, t.held, held) == 0)
@@ -140,8 +141,8 @@ func (s *scheduler) byPrecedence(l *leaf, p engine.PartitionID, wanted func(*use
 				}
 				u.merged++
 			}
-			if u.merged < len(u.tenants) && wanted(u) {
-				heads.Push(u.tenants[u.merged], s.tenancyOf(u.tenants[u.merged]).turn.key())
+			if rest := u.tenants.all()[u.merged:]; len(rest) > 0 && wanted(u) {
+				heads.Push(rest[0], s.tenancyOf(rest[0]).turn.key())
 			}
 		}
 	}

@@ -70,8 +70,8 @@ type leafShare struct {
 	atLimits [2]int64
 	noneOver int64 // likewise, when the intra-queue selector last found no user over it
 	userTotals
-	demand       demand
-	byPrecedence []*user // those with runnable applications
+	demand    demand
+	userOrder []*user // those with runnable applications, by precedence
 
 	inactive     line // runnable applications whose ApplicationMasters would be charged here
 	amUsed       resource.Vector

@@ -32,7 +32,7 @@ type nodeIndex struct {
 	state      []nodeState
 	most       int  // there will never be more
 	lazy       bool // containers may be killable
-	failures
+	failures   failures
 
 	now     beat // just after the last heartbeat
 	nowTime engine.Time
@@ -142,13 +142,13 @@ func (s *scheduler) NextNode(from engine.NodeID) (engine.NodeID, engine.Time) {
 	sweep := x.present(s.cluster).sweep
 	if from == 0 {
 		x.wake = never
-		for p := range x.in {
-			if f := &x.in[p]; x.holds(f) {
+		for p := range x.failures.in {
+			if f := &x.failures.in[p]; x.failures.holds(f) {
 				x.wakeAt(f.until)
 			}
 		}
 	}
-	hopeless := x.coversSweep(sweep)
+	hopeless := x.failures.coversSweep(sweep)
 	for i, ahead := int(from>>6), nodeset.From(from); i < len(x.due); i, ahead = i+1, math.MaxUint64 {
 		word := x.due[i]
 		if !hopeless {

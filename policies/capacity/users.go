@@ -24,8 +24,8 @@ type user struct {
 	number       int // Job.User
 	name         string
 
-	tenants []int32 // the slots of their runnable applications, by tenancy
-	merged  int     // how many of those byPrecedence has yielded
+	tenants slotList // their runnable applications, by tenancy
+	merged  int      // how many of those byPrecedence has yielded
 }
 
 // userShare is a user in one partition.
@@ -35,7 +35,6 @@ type userShare struct {
 	userDemand
 	wanting          group
 	pending, covered resource.Vector // of the active applications
-	reserved         resource.Vector
 	amUsed           resource.Vector
 	inactive         group
 	reserving        group                      // wanting, for those that could trade a reservation to get past the limit

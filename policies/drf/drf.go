@@ -40,12 +40,12 @@ type scheduler struct {
 	nodes      nodes
 	marks      []*mark // by a container's Slot; nil for most
 
-	claimants []*account // scratch for a round
-	nextRound engine.Time
-	lenders   lenders
-	anyGang   bool // has been among them. Once it has a victim, the rest may go whatever their queue keeps
-	deadEnds  deadEnds
-	passed    []*engine.Queue // leaves that get nothing more from this offer
+	claimants    []*account // scratch for a round
+	nextRound    engine.Time
+	lenders      lenders
+	pledgedGangs int
+	deadEnds     deadEnds
+	passed       []*engine.Queue // leaves that get nothing more from this offer
 }
 
 func newScheduler(c *engine.Cluster, s *settings.Settings) (engine.Policy, error) {

@@ -31,7 +31,7 @@ func (s *scheduler) list(k *engine.Container) {
 		a.running = slices.DeleteFunc(a.running, func(ref engine.Ref) bool { return ref.Get() == nil })
 		a.tidyAt = 2*len(a.running) + 16
 	}
-	a.running, s.anyGang = append(a.running, k.Ref()), s.anyGang || k.Ask.InGang()
+	a.running = append(a.running, k.Ref())
 }
 
 // warningWaits is for how many kill waits a warning stands, so that a later claim need not wait again.
@@ -134,8 +134,9 @@ func (a *account) lends(without, amount resource.Vector, gainer *account) bool {
 }
 
 // anyLeafLends spares a search all the containers, where the queues above them have nothing to give.
+// The rest of a gang that has a victim may be taken all the same.
 func (s *scheduler) anyLeafLends(gainer *account) bool {
-	return s.anyGang || s.cluster.SkipNothing || slices.ContainsFunc(s.queues, func(q *queue) bool {
+	return s.pledgedGangs > 0 || s.cluster.SkipNothing || slices.ContainsFunc(s.queues, func(q *queue) bool {
 		a := q.in[gainer.partition]
 		return len(a.running) > 0 && a.lends(resource.Vector{}, resource.Unlimited, gainer)
 	})

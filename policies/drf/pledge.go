@@ -51,6 +51,7 @@ func (s *scheduler) pledge(v victim, c *claim) {
 		if app.gangVictims++; app.gangVictims == 1 {
 			app.gangLender, app.gangPledge = own.lender, app.tasks()
 			app.gangLender.addPledged(app.gangPledge)
+			s.pledgedGangs++
 		}
 	}
 }
@@ -67,6 +68,7 @@ func (s *scheduler) unpledge(k *engine.Container, amount resource.Vector) {
 	if app := appOf(k.App); k.Ask.InGang() {
 		if app.gangVictims--; app.gangVictims == 0 {
 			app.gangLender.addPledged(resource.Vector{}.Sub(app.gangPledge))
+			s.pledgedGangs--
 		}
 	}
 }

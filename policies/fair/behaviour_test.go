@@ -165,3 +165,16 @@ func TestStepsCanBeReplaced(t *testing.T) {
 		t.Errorf("the first three grants are %q, want all for y", got)
 	}
 }
+
+// While b's minimum leaves "big" no share, more cores make its size worth a reservation. That keeps "small" out once b is done.
+func TestAJobWithNoShareLearnsThatItsSizeIsWorthAReservation(t *testing.T) {
+	big, grown := job("big", "a", 5, 1, 1, 10), workload.Node{Name: "n2", Size: workload.Size{MemoryMB: 4096, VCores: 28}}
+	big.Rows[0].Size.MemoryMB = 1536
+	sc := scenario{
+		allocations: `<defaultQueueSchedulingPolicy>drf</defaultQueueSchedulingPolicy><queue name="b"><minResources>8192 mb, 32 vcores</minResources></queue>`,
+		setup:       engine.Setup{Nodes: append(oneNode(4), workload.Node{Name: "n2", Size: size(4)})},
+		jobs:        []*workload.Job{job("brief", "b", 0, 1, 1, 20), job("fills", "c", 0, 7, 1, 100), big, job("small", "c", 25, 1, 1, 10)},
+	}
+	sc.setup.NodeEvents = []workload.NodeEvent{{Time: 10 * second, Kind: workload.Resize, Node: grown, Timeout: -1}}
+	sc.play(t).expect(t, "small starts", "100 small starts 1024 MB, 1 vcores on n2")
+}

@@ -157,7 +157,7 @@ func (s *scheduler) listCandidates(q *queue, gap resource.Vector) {
 		return
 	}
 	q.disordered = false
-	q.candidates.Drain(func(int32) {})
+	q.candidates.Clear()
 	for i, a := range s.circularApps(q, func(a *app) bool { return a.cohort == nil && a.hasUnmetDemand() }) {
 		if s.list(a); q.circular > 0 {
 			q.candidates.Put(a.slot, ranking.Key{Low: uint64(i)})

@@ -80,7 +80,9 @@ func (d dice) scenario() scenario {
 		sc.allocations += `<queue name="plan"><reservation/></queue>`
 		sc.steward, leaves = newBookings, append(leaves, booked, booked, unbooked)
 	}
-	sc.jobs = d.jobs(leaves, len(sc.setup.Nodes), gpus)
+	if sc.jobs = d.jobs(leaves, len(sc.setup.Nodes), gpus); d.oneIn(4) {
+		d.keepChangingShape(&sc, gpus)
+	}
 	return sc
 }
 
@@ -121,6 +123,19 @@ func (d dice) nodeEvents(nodes int, gpus bool) (events []workload.NodeEvent) {
 		events = append(events, workload.NodeEvent{Time: at, Kind: kind, Node: d.node(1+d.IntN(nodes+1), gpus), Timeout: oneOf(d, 0, 7*second)})
 	}
 	return events
+}
+
+// keepChangingShape has the dominant type of containers go back and forth, while the smallest node stays.
+func (d dice) keepChangingShape(sc *scenario, gpus bool) {
+	sc.setup.Nodes[0].Size, sc.setup.NodeEvents = size(4), nil
+	for i := range 30 {
+		n := d.node(1+d.IntN(len(sc.setup.Nodes)), gpus)
+		n.Size.MemoryMB, n.Size.VCores = oneOf[int64](d, 4096, 8192, 65536), oneOf(d, 4., 8, 32)
+		sc.setup.NodeEvents = append(sc.setup.NodeEvents, workload.NodeEvent{Time: workload.Time(i) * 3250, Kind: workload.Resize, Node: n, Timeout: -1})
+	}
+	for _, j := range sc.jobs {
+		j.Rows[0].Size.MemoryMB = oneOf[int64](d, 512, 1024, 2048, 4096)
+	}
 }
 
 // setting returns an element with one of the values, one time in n.

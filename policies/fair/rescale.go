@@ -58,7 +58,8 @@ func (s *scheduler) ranksAlike(a, b resource.Vector) bool {
 	return shape.Cmp(big.NewRat(b.Memory, b.VCores)) == 0 && max(a.Memory, b.Memory) < exact/shape.Denom().Int64()
 }
 
-// rebase follows a change in the cluster's shape, on which only drf's levels and ranks depend. With afresh, it trusts nothing.
+// rebase follows a change in the cluster's shape, on which only drf's levels and ranks depend.
+// With afresh, every application is seated again, since the smallest node or the types in use have changed too.
 func (s *scheduler) rebase(afresh bool) {
 	s.basis = s.cluster.Total
 	for t := range resource.NumTypes {
@@ -83,7 +84,7 @@ func (s *scheduler) rebase(afresh bool) {
 		switch {
 		case afresh || (a.leaf.order == fairfile.DRF && (!a.used.IsZero() || !a.hasPeers())):
 			s.relevel(a)
-		case a.bin != nil && a.bin.wish>>eagerShift == 0 && s.isWorthReserving(a.leaf, a.most) && a.isShort():
+		case a.bin != nil && a.bin.wish>>eagerShift == 0 && s.isWorthReserving(a.leaf, a.most):
 			s.appMoved(a) // its rank is still 0, but its size may have become worth a reservation
 		}
 	}

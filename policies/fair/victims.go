@@ -40,7 +40,7 @@ func (s *scheduler) makeRoomFor(a *app) {
 func (s *scheduler) chooseVictims(lack *shortfall) *choice {
 	s.best.node, s.best.picks, s.best.ams = nil, s.best.picks[:0], math.MaxInt
 	final := s.searchNodes(lack.size, lack.place, true)
-	if final && lack.place == nil && len(s.best.picks) == 0 && s.steps.VictimOrder == nil && !s.cluster.SkipNothing {
+	if final && lack.place == nil && len(s.best.picks) == 0 && !s.isInVain(lack.size) && s.steps.VictimOrder == nil && !s.cluster.SkipNothing {
 		s.vain = append(s.vain, vainSearch{lack.size, s.best.node})
 	}
 	if lack.place != nil && lack.relaxed && s.best.node != nil {

@@ -53,10 +53,10 @@ type leafPlan struct {
 	takers  []taker   // likewise
 	donors  []*Tenant // those with a surplus, in reverse precedence
 
-	users   slab.Table[tenantUser]
-	userOf  map[int]*tenantUser
-	picked  map[*engine.App]resource.Vector
-	haunted bool // a pick is a Ghost, whose application may hold nothing
+	users    slab.Table[tenantUser]
+	userOf   map[int]*tenantUser
+	picked   map[*engine.App]resource.Vector
+	hasGhost bool // among those picks, and its application may hold nothing
 }
 
 func newLeafPlan() *leafPlan {
@@ -65,12 +65,12 @@ func newLeafPlan() *leafPlan {
 
 // listHolders starts a plan.
 func (m *Monitor) listHolders(leaf *leafPlan, row *Row, earlier []Pick) {
-	leaf.row, leaf.haunted, leaf.ordered = row, false, leaf.ordered[:0]
+	leaf.row, leaf.hasGhost, leaf.ordered = row, false, leaf.ordered[:0]
 	clear(leaf.userOf)
 	clear(leaf.picked)
 	for i := range earlier {
 		if k := earlier[i].container(); k.Asked == row.partition && k.App.Queue == row.queue.Engine {
-			leaf.picked[k.App], leaf.haunted = leaf.picked[k.App].Add(earlier[i].Why.Amount), leaf.haunted || IsGhost(k)
+			leaf.picked[k.App], leaf.hasGhost = leaf.picked[k.App].Add(earlier[i].Why.Amount), leaf.hasGhost || IsGhost(k)
 		}
 	}
 	leaf.holders = m.scheduler.Holding(leaf.holders[:0], row.queue, row.partition)
@@ -106,7 +106,7 @@ func (m *Monitor) tenantsOf(leaf *leafPlan) iter.Seq[*Tenant] {
 	return func(yield func(*Tenant) bool) {
 		wanted := func(user int) bool {
 			u := leaf.userOf[user]
-			return u == nil || !u.sated || leaf.haunted || m.cluster.SkipNothing
+			return u == nil || !u.sated || leaf.hasGhost || m.cluster.SkipNothing
 		}
 		holders := leaf.ordered
 		for t := range m.scheduler.Waiting(leaf.row.queue, leaf.row.partition, wanted) {

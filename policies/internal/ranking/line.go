@@ -113,26 +113,16 @@ func (l *Line) remove(member int32) {
 	}
 }
 
-// Drain empties the line, and shows each member to visit, in no order.
-func (l *Line) Drain(visit func(member int32)) {
-	for member := range l.Members() {
-		l.places.at[member] = 0
-		visit(member)
-	}
-	l.heap, l.queue, l.head, l.count = l.heap[:0], l.queue[:0], 0, 0
-}
-
-// Members yields them in no order.
-func (l *Line) Members() iter.Seq[int32] {
-	return func(yield func(int32) bool) {
-		for _, part := range [...][]Entry{l.heap, l.queue} {
-			for i := range part {
-				if member := part[i].Member; member != gap && !yield(member) {
-					return
-				}
+// Clear takes all members out.
+func (l *Line) Clear() {
+	for _, part := range [...][]Entry{l.heap, l.queue} {
+		for i := range part {
+			if member := part[i].Member; member != gap {
+				l.places.at[member] = 0
 			}
 		}
 	}
+	l.heap, l.queue, l.head, l.count = l.heap[:0], l.queue[:0], 0, 0
 }
 
 func (l *Line) dequeue(i int32) {

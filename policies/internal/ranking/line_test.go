@@ -51,7 +51,8 @@ func TestALineIsItsMembersSortedByKey(t *testing.T) {
 				line.Remove(member)
 				delete(keys, member)
 			default:
-				line.Drain(func(member int32) { delete(keys, member) })
+				line.Clear()
+				clear(keys)
 			}
 			if _, in := keys[member]; places.Has(member) != in || line.Len() != len(keys) {
 				t.Fatalf("seed %d, step %d: it has %d members, want %d; %d is in: %v", seed, step, line.Len(), len(keys), member, places.Has(member))
