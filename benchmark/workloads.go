@@ -22,7 +22,10 @@ type workload struct {
 	memoryMB int // 0: a quarter more than main took
 }
 
-var mainShape = hotQueue{nodes: 1000, jobs: 100_000, queues: 10, users: 1}
+var (
+	mainShape  = hotQueue{nodes: 1000, jobs: 100_000, queues: 10, users: 1}
+	crowdShape = hotQueue{nodes: 1000, kept: 100, jobs: 100_000, queues: 10, users: 1000}
+)
 
 var workloads = []workload{
 	{name: "main", shape: mainShape, speed: 8, memoryMB: 150},
@@ -35,13 +38,19 @@ var workloads = []workload{
 	{name: "idle", public: "swf/KTH-SP2-1996.swf.gz", speed: 32, memoryMB: 150},
 }
 
-// extras run only when named: a size that Hadoop can finish, and main with each feature beyond stock YARN.
+// extras run only when named: a size that Hadoop can finish, main with each feature beyond stock YARN, and some slow shapes.
 var extras = []workload{
 	{name: "small", shape: hotQueue{nodes: 100, jobs: 1000, queues: 10, users: 1}},
 	{name: "checkpoint", shape: mainShape, flags: []string{"--eviction", "checkpoint"}},
 	{name: "suspend", shape: mainShape, flags: []string{"--eviction", "suspend"}},
 	{name: "shrink", shape: mainShape, flags: []string{"--eviction", "shrink"}},
 	{name: "failures", shape: hotQueue{nodes: 1000, jobs: 100_000, queues: 10, users: 1, failures: 1000}},
+	{name: "size-based", shape: mainShape, flags: []string{"--set", "yarn.scheduler.fair.sizebasedweight=true"}},
+	{name: "crowd", shape: crowdShape},
+	{name: "intra-queue", shape: crowdShape, flags: []string{
+		"--set", "yarn.scheduler.capacity.minimum-user-limit-percent=1",
+		"--set", "yarn.resourcemanager.monitor.capacity.preemption.intra-queue-preemption.enabled=true",
+	}},
 }
 
 // inputs returns the arguments of `replay run`, after writing into dir what has to be generated.
