@@ -96,15 +96,23 @@ func (v Vector) IsZero() bool { return v.Memory|v.VCores|v.GPUs == 0 }
 func (v Vector) Share(total Vector) float64 {
 	share := 0.0
 	if total.Memory > 0 {
-		share = max(share, float64(v.Memory)/float64(total.Memory))
+		share = Greater(float64(v.Memory)/float64(total.Memory), share)
 	}
 	if total.VCores > 0 {
-		share = max(share, float64(v.VCores)/float64(total.VCores))
+		share = Greater(float64(v.VCores)/float64(total.VCores), share)
 	}
 	if total.GPUs > 0 {
-		share = max(share, float64(v.GPUs)/float64(total.GPUs))
+		share = Greater(float64(v.GPUs)/float64(total.GPUs), share)
 	}
 	return share
+}
+
+// Greater is max without its care for NaN, which costs as much as a division.
+func Greater(a, b float64) float64 {
+	if a > b {
+		return a
+	}
+	return b
 }
 
 func (v Vector) String() string {

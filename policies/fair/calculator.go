@@ -14,19 +14,11 @@ func (s *scheduler) level(order fairfile.Order, v resource.Vector) float64 {
 	if order != fairfile.DRF {
 		return float64(v.Memory)
 	}
-	level := greater(float64(v.Memory)/s.divisors[resource.Memory], float64(v.VCores)/s.divisors[resource.VCores])
+	level := resource.Greater(float64(v.Memory)/s.divisors[resource.Memory], float64(v.VCores)/s.divisors[resource.VCores])
 	if v.GPUs > 0 {
-		level = greater(level, float64(v.GPUs)/s.divisors[resource.GPUs])
+		level = resource.Greater(level, float64(v.GPUs)/s.divisors[resource.GPUs])
 	}
-	return greater(level, 0)
-}
-
-// greater is max without its care for NaN, which costs a third of the time of level.
-func greater(a, b float64) float64 {
-	if a > b {
-		return a
-	}
-	return b
+	return resource.Greater(level, 0)
 }
 
 // compare is ResourceCalculator.compare: under drf, by the shares from greatest to least.

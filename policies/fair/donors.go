@@ -95,7 +95,7 @@ func (s *scheduler) couldOffer(a *app) (offers offering, more float64) {
 		if level := s.levelWithout(a, least); level >= share {
 			offers |= what
 		} else {
-			more = greater(more, level)
+			more = resource.Greater(more, level)
 		}
 	}
 	switch {

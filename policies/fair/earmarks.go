@@ -93,11 +93,21 @@ func (s *scheduler) watchEarmark(id engine.NodeID, a *app) {
 	if l := n.laneOf(a); a.lapsed {
 		l.lapsing, n.anyLapsing = true, true
 	}
-	if n.useful = n.useful.Min(a.least); a.located && s.delayScheduling() {
-		n.useful = resource.Unlimited.Times(-1) // it counts offers even on an overfull node
-	}
-	if a.lapsed || s.hasEarmarksDue(s.cluster.Nodes[id], n) {
+	if n.useful = n.useful.Min(s.usefulTo(a)); a.lapsed || s.hasEarmarksDue(s.cluster.Nodes[id], n) {
 		s.claimed.Add(id)
+	}
+}
+
+// usefulTo returns the least free room with which an offer could do something for an application.
+// Its earmarks outlast its asks, for as long as it is short of its share.
+func (s *scheduler) usefulTo(a *app) resource.Vector {
+	switch {
+	case a.gone || len(a.Live) == 0:
+		return resource.Unlimited
+	case a.located && s.delayScheduling():
+		return resource.Unlimited.Times(-1) // it counts offers even on an overfull node
+	default:
+		return a.least
 	}
 }
 
@@ -124,7 +134,8 @@ func (s *scheduler) dropEarmarks(id engine.NodeID, all bool) {
 
 // serveEarmarks is FairScheduler.assignPreemptedContainers. It heeds neither the queues' order nor a reservation.
 func (s *scheduler) serveEarmarks(n *engine.Node) {
-	if s.nodes[n.ID].anyLapsing || s.cluster.SkipNothing {
+	state := &s.nodes[n.ID]
+	if state.anyLapsing || s.cluster.SkipNothing {
 		s.dropEarmarks(n.ID, false)
 	}
 	for next := s.nextEarmark(n, 0); next != nil; {
@@ -137,5 +148,11 @@ func (s *scheduler) serveEarmarks(n *engine.Node) {
 			rest = rest.SubFloor(free.Sub(n.Free))
 		}
 		next = s.nextEarmark(n, serial)
+	}
+	if len(state.gated) == 0 && state.useful.Fits(n.Free) { // it may date from earmarks or asks that have gone
+		state.useful = resource.Unlimited
+		for i := range state.earmarks {
+			state.useful = state.useful.Min(s.usefulTo(state.earmarks[i].app))
+		}
 	}
 }

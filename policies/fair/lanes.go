@@ -96,7 +96,7 @@ func (s *scheduler) nextEarmark(n *engine.Node, serial int64) (next *earmark) {
 // firstUsable allows for the rule that an application cannot reserve where it has an earmark.
 func (s *scheduler) firstUsable(earmarks []earmark, n *engine.Node) *earmark {
 	for i := range earmarks {
-		if a := earmarks[i].app; ((a.located && s.delayScheduling() || a.least.Fits(n.Free)) && len(a.Live) > 0) || s.cluster.SkipNothing {
+		if s.usefulTo(earmarks[i].app).Fits(n.Free) || s.cluster.SkipNothing {
 			return &earmarks[i]
 		}
 	}

@@ -18,7 +18,7 @@ func (s *scheduler) Observe(e *engine.Event) {
 	case engine.Disbanded:
 		s.cancelReservations(appOf(e.App), e.Ask)
 	case engine.AskChanged:
-		s.askChanged(appOf(e.App), e.Ask)
+		s.askChanged(appOf(e.App), e.Ask, e.Count)
 	case engine.AppAdded:
 		s.addApp(e.App)
 	case engine.AppRemoved:
@@ -89,7 +89,7 @@ func (s *scheduler) resizedContainer(a *app, e *engine.Event) {
 	}
 }
 
-func (s *scheduler) askChanged(a *app, ask *engine.Ask) {
+func (s *scheduler) askChanged(a *app, ask *engine.Ask, change int) {
 	s.touch(a)
 	s.appMoved(a)
 	least, located := a.least, a.located
@@ -102,7 +102,7 @@ func (s *scheduler) askChanged(a *app, ask *engine.Ask) {
 		ask.Data, a.located = &patience{}, true
 	}
 	a.oneSize = a.least == a.most
-	if a.least != least || a.located != located {
+	if asksAgain := len(a.Live) == 1 && ask.Count == change; asksAgain || a.least != least || a.located != located {
 		s.watchEarmarks(a)
 	}
 	if ask.Count == 0 {

@@ -115,7 +115,7 @@ func (s *splitter) compareSum(ratio float64, goal int64) int {
 }
 
 func (c *freeClaim) partAt(ratio float64) int64 {
-	part := greater(c.weight*ratio, c.min)
+	part := resource.Greater(c.weight*ratio, c.min)
 	if part > c.max {
 		part = c.max
 	}
