@@ -23,13 +23,13 @@ type app struct {
 	// checked: an offer has got as far as its user check. Before that, its asks do not make the leaf read its limits.
 	checked bool
 	hasAM   bool
+	hasKey  bool // firstKey is in use
 	firstIn [1]appShare
 
 	firstKey  key
 	priority  int
 	am        engine.Request // its charge, from activation on
 	activated int            // leaf.refreshes at that time
-	_         [8]byte        // fills the cache line
 }
 
 type appState uint8

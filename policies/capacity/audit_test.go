@@ -33,6 +33,28 @@ func (a audited) Offer(n *engine.Node) {
 	}
 }
 
+// Observe requires a key to forget how long it is sated, after each change that could shorten that.
+func (a audited) Observe(e *engine.Event) {
+	var asks []*engine.Ask
+	switch {
+	case e.Kind == engine.AskChanged && e.Count > 0:
+		asks = []*engine.Ask{e.Ask}
+	case e.Kind == engine.AppMoved:
+		asks = e.App.Asks
+	}
+	for _, ask := range asks {
+		if ask.Reservations > 0 {
+			keyOf(ask).sated = never
+		}
+	}
+	a.scheduler.Observe(e)
+	for _, ask := range asks {
+		if ask.Reservations > 0 && keyOf(ask).sated == never {
+			a.t.Fatalf("at %d ms %s is still taken to be sated", a.cluster.Now, e.App.Job.Spec.Name)
+		}
+	}
+}
+
 func (a audited) checkTotals(q *queue, p engine.PartitionID) {
 	var used, counted, pending, masters, wantPending, wantMasters resource.Vector
 	for _, u := range q.leaf.byName {

@@ -17,16 +17,16 @@ type key struct {
 	// so the count is beatsBefore, less this.
 	uncounted int64
 	reserved  []engine.NodeID // those that have heartbeats, in table order
-	taken     bool
+	sated     beat            // before this it is known to want no more
 }
 
 func keyOf(ask *engine.Ask) *key {
 	if ask.Data == nil {
-		k := &appOf(ask.App).firstKey
-		if k.taken {
-			k = new(key)
+		if a := appOf(ask.App); a.hasKey {
+			ask.Data = new(key)
+		} else {
+			a.hasKey, ask.Data = true, &a.firstKey
 		}
-		k.taken, ask.Data = true, k
 	}
 	return ask.Data.(*key)
 }
@@ -93,18 +93,31 @@ func (s *scheduler) wantsMore(a *app, ask *engine.Ask) bool {
 	if ask.Count > ask.Reservations {
 		return true
 	}
-	k, top, now := keyOf(ask), a.queue.MaxAllocation, s.nodes.present(s.cluster)
+	k, now := keyOf(ask), s.nodes.present(s.cluster)
+	if !now.before(k.sated) || s.cluster.SkipNothing {
+		k.sated = s.satedUntil(a, ask, now)
+	}
+	if k.sated == now {
+		return true
+	}
+	s.nodes.failures.latest.endBy(k.sated)
+	return false
+}
+
+// satedUntil returns now if a key wants more, and otherwise a later beat, before which it will not.
+func (s *scheduler) satedUntil(a *app, ask *engine.Ask, now beat) beat {
+	k, top := keyOf(ask), a.queue.MaxAllocation
 	haste := 1 - min(s.calc.Ratio(ask.Size, top), s.calc.Ratio(top.Sub(s.calc.Unit), top))
 	count, lacking := k.passedOverAt(now), int64(ask.Reservations-ask.Count+1)
 	if resource.Trunc(float64(float32(count)/float32(ask.Reservations)*haste)) >= lacking {
-		return true
+		return now
 	}
-	if haste > 0 && len(k.reserved) > 0 {
-		const early = 1 - 1e-6 // allows for the rounding above
-		enough := resource.Trunc(min(float64(lacking)*float64(ask.Reservations)/float64(haste)*early, 1<<40))
-		s.nodes.failures.latest.endBy(k.beatAfter(now, max(enough-count, 1)))
+	if !(haste > 0) || len(k.reserved) == 0 {
+		return never
 	}
-	return false
+	const early = 1 - 1e-6 // allows for the rounding above
+	enough := resource.Trunc(min(float64(lacking)*float64(ask.Reservations)/float64(haste)*early, 1<<40))
+	return k.beatAfter(now, max(enough-count, 1))
 }
 
 // beatsBefore counts the heartbeats that the reserved nodes would have had, had they been reserved from the start.
@@ -128,12 +141,15 @@ func (k *key) beatAfter(now beat, more int64) beat {
 // countBeats starts or stops counting a reserved node's heartbeats for a key.
 func (s *scheduler) countBeats(ask *engine.Ask, n *engine.Node, counts bool) {
 	k, now := keyOf(ask), s.nodes.present(s.cluster)
-	was := k.beatsBefore(now)
-	if i, listed := slices.BinarySearch(k.reserved, n.ID); counts && !listed {
-		k.reserved = slices.Insert(k.reserved, i, n.ID)
-	} else if listed && !counts {
-		k.reserved = slices.Delete(k.reserved, i, i+1)
+	past := now.sweep // its heartbeats so far
+	if n.ID < now.node {
+		past++
 	}
-	k.uncounted += k.beatsBefore(now) - was
+	if i, listed := slices.BinarySearch(k.reserved, n.ID); counts && !listed {
+		k.reserved, k.uncounted = slices.Insert(k.reserved, i, n.ID), k.uncounted+past
+	} else if listed && !counts {
+		k.reserved, k.uncounted = slices.Delete(k.reserved, i, i+1), k.uncounted-past
+	}
+	k.sated = beat{}
 	s.review(n)
 }

@@ -82,6 +82,7 @@ func (s *scheduler) offerToLeaf(q *queue, limit resource.Vector) result {
 		return nothing
 	}
 	w, skipGroup, allAtLimits := &s.walks.offer, false, !full
+	o.withinLimit = nil
 	for a := w.first(&l.in[o.asked].wanting); a != nil; a = w.next(skipGroup) {
 		if skipGroup = false; !s.isCandidate(a) {
 			continue
@@ -174,7 +175,8 @@ func (in *leafShare) noteBystander(a *app) {
 // passesUserCheck is canAssignToUser. A user above the limit may still trade one of the application's reservations.
 func (s *scheduler) passesUserCheck(a *app) bool {
 	o, u := &s.offer, a.user
-	if o.excess = zero; s.isSurelyWithinLimit(a.queue, u, o.at, o.mode) {
+	if o.excess = zero; u == o.withinLimit || s.isSurelyWithinLimit(a.queue, u, o.at, o.mode) {
+		o.withinLimit = u
 		return true
 	}
 	used, limit := u.in[o.at].used, s.userLimit(a.queue, u, o.at, o.mode)

@@ -16,6 +16,8 @@ type offer struct {
 	excess   resource.Vector // of the user at hand, above the limit
 	locality engine.Locality // of the grant
 
+	withinLimit *user // the last in the leaf at hand who was found to be
+
 	// restless: a counter has moved, so the same offer might end differently next time.
 	restless bool
 }

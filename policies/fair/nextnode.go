@@ -42,6 +42,9 @@ func (s *scheduler) nextInWord(i int, ahead uint64) engine.NodeID {
 			open &= s.useless.mayPass(i, s.root.wishes)
 		}
 		for word := marked | open; word != 0 && s.isLinedUp(); word &= word - 1 {
+			if word = s.reserveRun(i, word); word == 0 {
+				break
+			}
 			id := nodeset.First(i, word)
 			if s.isDue(id) {
 				return id

@@ -21,15 +21,7 @@ func TestShortcutsChangeNoDecision(t *testing.T) {
 	preempting := 0
 	for seed := range *seeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			sc := dice{rand.New(rand.NewPCG(uint64(seed), 0))}.scenario()
-			got := sc.play(t).lines()
-			sc.setup.SkipNothing = true
-			want := sc.play(t).lines()
-			for i := range max(len(got), len(want)) {
-				if i >= len(got) || i >= len(want) || got[i] != want[i] {
-					t.Fatalf("with shortcuts %q\nwithout %q\n%s\n%v\n%+v", got[i:min(i+3, len(got))], want[i:min(i+3, len(want))], sc.allocations, sc.site, sc.setup.Eviction)
-				}
-			}
+			got := dice{rand.New(rand.NewPCG(uint64(seed), 0))}.scenario().playBothWays(t)
 			if slices.ContainsFunc(got, func(line string) bool { return strings.Contains(line, "warned") }) {
 				preempting++
 			}
@@ -38,6 +30,43 @@ func TestShortcutsChangeNoDecision(t *testing.T) {
 	if !t.Failed() && flag.Lookup("test.run").Value.String() == "" && preempting < *seeds/3 {
 		t.Errorf("only %d of %d scenarios preempt", preempting, *seeds)
 	}
+}
+
+// On a full cluster of equal nodes, reservations go from job to job by the dozen.
+func TestShortcutsChangeNoDecisionOnACrowdedCluster(t *testing.T) {
+	for seed := range *seeds {
+		d := dice{rand.New(rand.NewPCG(uint64(seed), 1))}
+		sc := scenario{
+			site:        map[string]any{prefix + "reservable-nodes": 0.4},
+			allocations: `<defaultFairSharePreemptionTimeout>1</defaultFairSharePreemptionTimeout><defaultFairSharePreemptionThreshold>1</defaultFairSharePreemptionThreshold>`,
+		}
+		for i := range 40 {
+			n := workload.Node{Name: fmt.Sprint("n", i), Size: size(16)}
+			if sc.setup.Nodes = append(sc.setup.Nodes, n); i%3 == 0 {
+				at := workload.Time(40+3*i) * second
+				sc.setup.NodeEvents = append(sc.setup.NodeEvents, workload.NodeEvent{Time: at, Kind: workload.Decommission, Node: n, Timeout: -1})
+			}
+		}
+		for i := range 150 {
+			queue, duration := fmt.Sprint("root.q", (i/20+d.IntN(2))%4), workload.Time(10+d.IntN(90))
+			sc.jobs = append(sc.jobs, job(fmt.Sprint("j", i), queue, workload.Time(i), oneOf(d, 1, 3, 12), oneOf(d, 3, 4, 5), duration))
+		}
+		sc.playBothWays(t)
+	}
+}
+
+// playBothWays requires the same history with and without SkipNothing, and returns it.
+func (sc scenario) playBothWays(t *testing.T) []string {
+	t.Helper()
+	got := sc.play(t).lines()
+	sc.setup.SkipNothing = true
+	want := sc.play(t).lines()
+	for i := range max(len(got), len(want)) {
+		if i >= len(got) || i >= len(want) || got[i] != want[i] {
+			t.Fatalf("with shortcuts %q\nwithout %q\n%s\n%v\n%+v", got[i:min(i+3, len(got))], want[i:min(i+3, len(want))], sc.allocations, sc.site, sc.setup.Eviction)
+		}
+	}
+	return got
 }
 
 type dice struct{ *rand.Rand }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"clusterreplay/engine"
+	"clusterreplay/policies/internal/nodeset"
 	"clusterreplay/resource"
 )
 
@@ -36,6 +37,32 @@ func (s *scheduler) reserveIfFull(id engine.NodeID, n *engine.Node, state *node)
 	}
 	s.reserve(id, state, r.app, r.ask)
 	return true
+}
+
+// reserveRun takes nodes off the front of a word, for as long as isDue would only pass each from a holder that wants
+// no more to the reserver, and move nobody. On a large cluster that is most of what happens in a sweep.
+func (s *scheduler) reserveRun(i int, word uint64) (rest uint64) {
+	r, a := &s.reserver, s.reserver.app
+	if !r.known || a == nil || !r.anywhere || r.wishes != s.root.wishes || a.gated || a.leaf.capped {
+		return word
+	}
+	special, nodes, last := s.claimed[i]|s.underMaximum[i], s.cluster.Nodes, s.reservationLimit-1
+	for rest = word; rest&-rest&^special != 0 && a.reservations < last; rest &= rest - 1 {
+		id := nodeset.First(i, rest)
+		n := &s.nodes[id]
+		old := n.holder
+		if old == nil || n.reserved.Ask.Count > 0 || old.reservations == 1 || old.reservations > last {
+			break
+		}
+		if !n.live || r.least.Fits(nodes[id].Free) || n.hasEarmark(a) {
+			break
+		}
+		old.reservations--
+		s.unhinder(id, n)
+		s.enlist(id, n, a).Fill(r.ask)
+	}
+	s.doubtful[i] &^= word &^ rest
+	return rest
 }
 
 func (s *scheduler) findReserver() {
