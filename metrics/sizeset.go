@@ -9,10 +9,7 @@ import (
 
 // sizeSet counts pending containers by size. It keeps them from the largest to the smallest:
 // by share, then memory, cores and GPUs. The smallest come and go most often, and at the end they move no others.
-type sizeSet struct {
-	entries []sizeEntry
-	latest  int // where the last change was, and the next is likely to be
-}
+type sizeSet struct{ entries []sizeEntry }
 
 type sizeEntry struct {
 	size  resource.Vector
@@ -29,19 +26,27 @@ func largerFirst(a, b sizeEntry) int {
 
 // change returns +1 if the size is new to the set, −1 if it is now gone, and otherwise 0.
 func (s *sizeSet) change(size resource.Vector, count int64, total resource.Vector) int64 {
-	if s.latest >= len(s.entries) || s.entries[s.latest].size != size {
-		entry := sizeEntry{size, size.Share(total), count}
-		var found bool
-		if s.latest, found = slices.BinarySearchFunc(s.entries, entry, largerFirst); !found {
-			s.entries = slices.Insert(s.entries, s.latest, entry)
-			return +1
-		}
+	i, found := s.find(size, total)
+	if !found {
+		s.entries = slices.Insert(s.entries, i, sizeEntry{size, size.Share(total), count})
+		return +1
 	}
-	if s.entries[s.latest].count += count; s.entries[s.latest].count != 0 {
+	if s.entries[i].count += count; s.entries[i].count != 0 {
 		return 0
 	}
-	s.entries = slices.Delete(s.entries, s.latest, s.latest+1)
+	s.entries = slices.Delete(s.entries, i, i+1)
 	return -1
+}
+
+// find looks among the smallest first, which takes no division. Mostly there are no others.
+func (s *sizeSet) find(size, total resource.Vector) (place int, found bool) {
+	const few = 8
+	for i := max(len(s.entries)-few, 0); i < len(s.entries); i++ {
+		if s.entries[i].size == size {
+			return i, true
+		}
+	}
+	return slices.BinarySearchFunc(s.entries, sizeEntry{size: size, share: size.Share(total)}, largerFirst)
 }
 
 // reorder must follow a change of the total, before the set is used again.
