@@ -1,20 +1,45 @@
 package fair
 
 import (
+	"math/bits"
+	"slices"
+
 	"clusterreplay/engine"
 	"clusterreplay/policies/internal/ranking"
 	"clusterreplay/resource"
 )
 
-// bin is the applications of a leaf that have the same wish, in the leaf's order.
+// bin is the applications of a leaf that have the same wish and ask for the same size, in the leaf's order.
 // The first taker of a node is the first of some bin, however many others wait for what the node cannot give.
 type bin struct {
+	binKind
+	barred bool // by a maximum or maxAMShare, so that its wish does not count
 	ranking.Line
-	leaf     *queue
+	leaf *queue
+}
+
+type binKind struct {
 	wish     wish
+	size     resource.Vector // none asks for less
 	class    int8
 	awaitsAM bool
-	barred   bool // by a maximum or maxAMShare, so that its wish does not count
+}
+
+// Each offer looks through a leaf's bins. So beyond fewBins an empty one is dropped, and beyond mostBins sizes share one.
+const fewBins, mostBins = 16, 256
+
+// wants reports whether anyone in the bin has one of these wishes and could have a use for the node, or with nil for some node.
+func (b *bin) wants(wishes wish, n *engine.Node) bool {
+	switch {
+	case b.wish&wishes == 0 || b.barred || b.IsEmpty():
+		return false
+	case n == nil:
+		return true
+	case b.wish>>eagerShift != 0:
+		return b.size.Fits(n.Total)
+	default:
+		return b.size.Fits(n.Free)
+	}
 }
 
 func (q *queue) leafWishes() (wishes wish) {
@@ -29,10 +54,10 @@ func (q *queue) leafWishes() (wishes wish) {
 	return wishes
 }
 
-// firstBin returns the bin of the first application with one of these wishes, or nil.
-func (q *queue) firstBin(wishes wish) (first *bin) {
+// firstBin returns the first of the bins that want a node, or nil.
+func (q *queue) firstBin(wishes wish, n *engine.Node) (first *bin) {
 	for _, b := range q.bins {
-		if b.wish&wishes != 0 && !b.barred && !b.IsEmpty() && (first == nil || b.First().Before(first.First().Key)) {
+		if b.wants(wishes, n) && (first == nil || b.First().Before(first.First().Key)) {
 			first = b
 		}
 	}
@@ -47,11 +72,11 @@ func (s *scheduler) reseat(a *app) {
 	}
 	least, most := s.headSizes(a)
 	s.classify(a, least)
-	wish := wishFor(a.class, s.isEager(a, most))
-	if b := a.bin; b == nil || b.wish != wish || b.awaitsAM != a.gated {
+	if kind := (binKind{wishFor(a.class, s.isEager(a, most)), least, a.class, a.gated}); a.bin == nil || a.bin.binKind != kind {
 		s.leaveBin(a)
-		a.bin = s.binFor(a.leaf, a.class, wish, a.gated)
-		s.queueMoved(a.leaf)
+		if a.bin = s.binFor(a.leaf, kind); a.bin.IsEmpty() {
+			s.openBin(a.bin)
+		}
 	}
 	r := s.rankApp(a)
 	if a.key.High, a.key.Middle = s.pack(a.leaf.order, r); a.used.IsZero() {
@@ -73,9 +98,18 @@ func (s *scheduler) leaveBin(a *app) {
 	if b := a.bin; b != nil {
 		b.Remove(a.slot)
 		if a.bin = nil; b.IsEmpty() {
-			b.barred = false
+			if b.barred = false; len(a.leaf.bins) > fewBins {
+				a.leaf.bins = slices.DeleteFunc(a.leaf.bins, func(other *bin) bool { return other == b })
+			}
 			s.queueMoved(a.leaf)
 		}
+	}
+}
+
+// openBin follows a bin's gaining its first application, or the lifting of its bar.
+func (s *scheduler) openBin(b *bin) {
+	if s.queueMoved(b.leaf); s.classes[b.class].shared {
+		s.useless.forget(bits.TrailingZeros64(b.wish)) // it may hold the only size of its class that some nodes fit
 	}
 }
 
@@ -90,21 +124,25 @@ func (a *app) noteTies(ties bool) {
 	}
 }
 
-func (s *scheduler) binFor(q *queue, class int8, wish wish, awaitsAM bool) *bin {
+func (s *scheduler) binFor(q *queue, kind binKind) *bin {
 	var spare *bin
 	for _, b := range q.bins {
-		if b.wish == wish && b.awaitsAM == awaitsAM {
+		if b.binKind == kind {
 			return b
 		}
 		if b.IsEmpty() {
 			spare = b
 		}
 	}
+	if floor := s.classes[kind.class].floor; spare == nil && len(q.bins) >= mostBins && kind.size != floor {
+		kind.size = floor
+		return s.binFor(q, kind)
+	}
 	if spare == nil {
 		spare = &bin{Line: ranking.NewLine(&s.apps.inBin), leaf: q}
 		q.bins = append(q.bins, spare)
 	}
-	spare.class, spare.wish, spare.awaitsAM = class, wish, awaitsAM
+	spare.binKind = kind
 	return spare
 }
 

@@ -9,7 +9,7 @@ import (
 
 // offerToApp is FSAppAttempt.assignContainer. The first key that chooses an ask decides, even if later ones would fit.
 func (s *scheduler) offerToApp(a *app, n *engine.Node) outcome {
-	if !s.passesAMGate(a) {
+	if s.unwanted = false; !s.passesAMGate(a) {
 		return wasDeclined
 	}
 	for _, ask := range a.Live {

@@ -45,7 +45,7 @@ func (s *scheduler) beforeHeartbeat() {
 	if s.loosened {
 		s.loosened = false // heartbeats only add to usage, so this is needed once in a sweep
 		s.rescale()
-		s.unbar(func(b *bin) bool { return !s.isBarred(b) })
+		s.unbar()
 	}
 }
 

@@ -84,9 +84,13 @@ func (s *scheduler) isDue(id engine.NodeID) bool {
 	case s.root.wishes&s.everywhere != 0 || s.answered(n, s.root.wishes) != 0:
 		return true
 	default:
-		s.useless.fail(int(id>>6), 1<<(id&63), s.root.wishes)
+		s.noteUseless(id)
 		return false
 	}
+}
+
+func (s *scheduler) noteUseless(id engine.NodeID) {
+	s.useless.fail(int(id>>6), 1<<(id&63), s.root.wishes)
 }
 
 // staysClaimed reports whether a node's earmarks or reservation must be looked at again at its next heartbeat,

@@ -17,15 +17,19 @@ const (
 
 // offerToRoot passes a node down the tree, in each queue's order, until an application takes or reserves it.
 // Members with no wish that the node answers would decline, and are not asked.
-func (s *scheduler) offerToRoot(n *engine.Node) outcome {
+func (s *scheduler) offerToRoot(n *engine.Node) (result outcome) {
 	s.lineUp()
 	if s.reserveIfFull(n.ID, n, &s.nodes[n.ID]) {
 		return wasReserved
 	}
+	s.unwanted = len(n.Owed) == 0
 	if wishes := s.answered(n, s.root.wishes); wishes != 0 {
-		return s.offerToParent(s.root, n, wishes)
+		result = s.offerToParent(s.root, n, wishes)
 	}
-	return wasDeclined
+	if s.unwanted {
+		s.noteUseless(n.ID)
+	}
+	return result
 }
 
 // offerToParent is FSParentQueue.assignContainer.
@@ -73,7 +77,7 @@ func (s *scheduler) offerToLeaf(q *queue, n *engine.Node, wishes wish) outcome {
 		}
 		return wasDeclined
 	}
-	for a := s.firstInBins(q, wishes); a != nil; a = s.passOver(a, wishes) {
+	for a := s.firstInBins(q, wishes, n); a != nil; a = s.passOver(a, wishes) {
 		if result := s.offerToApp(a, n); result != wasDeclined {
 			return result
 		}

@@ -55,6 +55,27 @@ func TestShortcutsChangeNoDecisionOnACrowdedCluster(t *testing.T) {
 	}
 }
 
+// A backlog of more sizes than there are classes, and for some seeds than a leaf has bins.
+func TestShortcutsChangeNoDecisionAmongManySizes(t *testing.T) {
+	for seed := range max(*seeds/2, 1) {
+		d := dice{rand.New(rand.NewPCG(uint64(seed), 2))}
+		sc := scenario{
+			site:        map[string]any{prefix + "reservable-nodes": oneOf(d, 0, 0.2)},
+			allocations: `<queue name="a">` + d.setting(2, "maxResources", "60%") + `</queue><queue name="b"/>`,
+		}
+		for i := range 8 {
+			sc.setup.Nodes = append(sc.setup.Nodes, d.node(i, false))
+		}
+		memories, pause := oneOf[int64](d, 20, 2000), oneOf[workload.Time](d, 100, 100, 1500)
+		for i := range 450 {
+			j := job(fmt.Sprint("j", i), oneOf(d, "root.a", "root.a", "root.a", "root.b"), 0, 1, 1+d.IntN(5), workload.Time(5+d.IntN(20)))
+			j.Submit, j.Rows[0].Size.MemoryMB = workload.Time(i)*pause, 1000+6000*d.Int64N(memories)/memories
+			sc.jobs = append(sc.jobs, j)
+		}
+		sc.playBothWays(t)
+	}
+}
+
 // playBothWays requires the same history with and without SkipNothing, and returns it.
 func (sc scenario) playBothWays(t *testing.T) []string {
 	t.Helper()

@@ -76,7 +76,7 @@ func (s *scheduler) findReserver() {
 	if q.circular > 0 {
 		return
 	}
-	a := s.apps.first(&q.firstBin(eager).Line)
+	a := s.apps.first(&q.firstBin(eager, nil).Line)
 	if ask := a.Live[0]; !a.located && s.passesAMGate(a) && q.hasRoomFor(ask.Size) && a.reservations < s.reservationLimit && s.deservesReservation(a, ask.Size) {
 		r.app, r.ask, r.anywhere = a, ask, ask.Size.Fits(s.smallest) && s.root.In[engine.DefaultPartition].Owed == 0
 	}

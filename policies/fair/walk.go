@@ -3,6 +3,7 @@ package fair
 import (
 	"slices"
 
+	"clusterreplay/engine"
 	"clusterreplay/policies/internal/ranking"
 )
 
@@ -10,14 +11,18 @@ import (
 type walk struct {
 	frontier ranking.Heap // those directly behind the ones that have declined
 	walked   bool         // one has
+	offered  *engine.Node // nil to pass over no bin for its size
+	unwanted bool         // in the offer at hand, no application of any leaf has been asked
 	barred   []*bin
 	loosened bool // a maximum or maxAMShare may have stopped barring one of them
 }
 
-// firstInBins starts a walk through those of a leaf's applications that have one of these wishes. It returns nil if there is none.
-func (s *scheduler) firstInBins(q *queue, wishes wish) *app {
-	s.walked, s.frontier = false, s.frontier[:0]
-	if b := q.firstBin(wishes); b != nil {
+// firstInBins starts a walk through those of a leaf's applications that may want a node. It returns nil if there is none.
+func (s *scheduler) firstInBins(q *queue, wishes wish, n *engine.Node) *app {
+	if s.walked, s.frontier, s.offered = false, s.frontier[:0], n; s.cluster.SkipNothing {
+		s.offered = nil
+	}
+	if b := q.firstBin(wishes, s.offered); b != nil {
 		return s.apps.first(&b.Line)
 	}
 	return nil
@@ -28,7 +33,7 @@ func (s *scheduler) firstInBins(q *queue, wishes wish) *app {
 func (s *scheduler) passOver(a *app, wishes wish) *app {
 	if !s.walked {
 		for _, b := range a.leaf.bins {
-			if b != a.bin && b.wish&wishes != 0 && !b.barred && !b.IsEmpty() {
+			if b != a.bin && b.wants(wishes, s.offered) {
 				s.frontier.Push(b.First().Member, b.First().Key)
 			}
 		}
@@ -53,15 +58,14 @@ func (s *scheduler) passOver(a *app, wishes wish) *app {
 }
 
 func (s *scheduler) isBarred(b *bin) bool {
-	floor := s.classes[b.class].floor
-	return !b.leaf.hasRoomFor(floor) || (b.awaitsAM && !s.canRunAM(b.leaf, floor))
+	return !b.leaf.hasRoomFor(b.size) || (b.awaitsAM && !s.canRunAM(b.leaf, b.size))
 }
 
-func (s *scheduler) unbar(lifted func(*bin) bool) {
+func (s *scheduler) unbar() {
 	s.barred = slices.DeleteFunc(s.barred, func(b *bin) bool {
-		if b.barred && lifted(b) {
+		if b.barred && !s.isBarred(b) {
 			b.barred = false
-			s.queueMoved(b.leaf)
+			s.openBin(b)
 		}
 		return !b.barred
 	})

@@ -24,7 +24,7 @@ type wishes struct {
 	classes    [eagerShift]sizeClass
 	defined    int8  // classes so far
 	everywhere wish  // those that every node answers
-	useless    sieve // the nodes that answer no wish, by bit
+	useless    sieve // by bit: the nodes that answer no wish, or that no bin with it wants
 }
 
 // sizeClass stands for one size while there are classes enough, and then for several that are alike.
@@ -79,7 +79,7 @@ func (s *scheduler) classify(a *app, size resource.Vector) {
 		}
 	}
 	s.declassify(a)
-	a.class = s.classOf(size)
+	a.class = s.classOf(size, a.leaf)
 	s.classes[a.class].apps++
 }
 
@@ -90,7 +90,13 @@ func (s *scheduler) declassify(a *app) {
 	}
 }
 
-func (s *scheduler) classOf(size resource.Vector) int8 {
+// classOf keeps a size in one class for as long as the leaf has a bin of it.
+func (s *scheduler) classOf(size resource.Vector, leaf *queue) int8 {
+	for _, b := range leaf.bins {
+		if b.size == size && !b.IsEmpty() {
+			return b.class
+		}
+	}
 	class := int8(noClass)
 	for i := range s.defined {
 		if s.classes[i].floor == size {
@@ -107,6 +113,7 @@ func (s *scheduler) classOf(size resource.Vector) int8 {
 	case class == noClass:
 		class = s.nearestClass(size)
 		s.classes[class].shared = true
+		s.noteReach(class)
 		if size = size.Min(s.classes[class].floor); size == s.classes[class].floor {
 			return class
 		}
@@ -115,14 +122,13 @@ func (s *scheduler) classOf(size resource.Vector) int8 {
 	}
 	s.classes[class].floor, s.reserver.wishes, s.reserver.least = size, 0, resource.Unlimited
 	s.noteReach(class)
-	s.unbar(func(b *bin) bool { return b.class == class })
 	s.useless.forget(int(class))
 	s.useless.forget(int(class) + eagerShift)
 	return class
 }
 
 func (s *scheduler) noteReach(class int8) {
-	if s.everywhere &^= wishFor(class, true); s.classes[class].floor.Fits(s.smallest) {
+	if s.everywhere &^= wishFor(class, true); s.classes[class].floor.Fits(s.smallest) && !s.classes[class].shared {
 		s.everywhere |= wishFor(class, true)
 	}
 }
