@@ -101,6 +101,9 @@ func (s *scheduler) openNode(from engine.NodeID, size resource.Vector, p engine.
 // clear makes room on a victim's node: with it, then with others that have a warning, then with the youngest.
 // It returns nil if that cannot be done.
 func (f *finder) clear(first *engine.Container) *site {
+	if !f.cluster.Fits(f.size, first.Node.Total) {
+		return nil
+	}
 	at := &site{node: first.Node}
 	f.take(at, first)
 	for _, warnedOnly := range []bool{true, false} {
