@@ -70,6 +70,11 @@ func (s *scheduler) localityOn(n *engine.Node, ask *engine.Ask, isReserved bool)
 	return engine.Anywhere, isReserved || len(ask.Places) == 0 || float32(k.offers) > min(float32(nodes), delay)
 }
 
+// resetsCounters reports whether resetCounters could do anything, on some node of the partition at hand.
+func (s *scheduler) resetsCounters(ask *engine.Ask) bool {
+	return ask.NamesHosts() || (len(s.shared) > 0 && s.offer.at == engine.DefaultPartition)
+}
+
 // resetCounters follows a new grant or reservation, even one that is then refused.
 func (s *scheduler) resetCounters(ask *engine.Ask) {
 	if ask.Data == nil {
@@ -79,11 +84,13 @@ func (s *scheduler) resetCounters(ask *engine.Ask) {
 	if o.locality == engine.OnHost || (o.locality == engine.OnRack && s.config.RackLocalityFullReset) {
 		o.restless, k.offers = true, 0
 		s.reviewReserved(ask)
+		s.nodes.failures.forget()
 	}
 	if o.at == engine.DefaultPartition && k.missed > 0 {
 		f := s.nodes.failures.latest
 		k.missed, f.counted = 0, slices.DeleteFunc(f.counted, func(other *key) bool { return other == k })
 		s.nodes.wakeAt(s.nodes.now)
+		s.nodes.failures.forget()
 	}
 }
 

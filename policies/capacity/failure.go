@@ -9,13 +9,14 @@ import (
 	"clusterreplay/resource"
 )
 
-// failure is an offer that ended in nothing. Until something changes, so would that of any node of the partition that
+// failure is an offer that ended in nothing, or in a refused reservation. Until something changes, so would that of any node of the partition that
 // differs in no way that the offer looked at. It need not be made, if its few traces are left for it; see countSkipped.
 type failure struct {
 	epoch int64 // it holds for as long as this is failures.epoch
 	// smallest is the least, in each type, of the sizes that failed for lack of free room; oversized, for the node's total.
 	smallest, oversized resource.Vector
-	until               beat // when a key may come to want more reservations
+	refused             resource.Vector // the size whose reservation was refused, if any; a smaller node would not come to that
+	until               beat            // when a key may come to want more reservations
 
 	// counted are the keys whose missed offers it raised. Once failures.counts has grown by repeats, one of them may borrow.
 	counted []*key
@@ -50,7 +51,7 @@ func (x *failures) holds(f *failure) bool { return f.epoch == x.epoch }
 // beginOffer starts to note what an offer looks at.
 func (x *failures) beginOffer(p engine.PartitionID) {
 	f := &x.in[p]
-	f.epoch, f.smallest, f.oversized, f.until = 0, resource.Unlimited, resource.Unlimited, never
+	f.epoch, f.smallest, f.oversized, f.refused, f.until = 0, resource.Unlimited, resource.Unlimited, zero, never
 	x.latest, f.counted, f.repeats, f.seen = f, f.counted[:0], math.MaxInt, f.seen[:0]
 }
 
@@ -70,10 +71,7 @@ func (f *failure) endBy(at beat) {
 // learn keeps what an offer that changed nothing says about the heartbeats to come.
 func (x *nodeIndex) learn(o *offer, outcome result) {
 	f := x.failures.latest
-	switch {
-	case outcome > blocked:
-		x.failures.forget() // a refusal resets counters
-	case !o.restless && len(o.node.Owed) == 0 && !x.hasKillable(o.node):
+	if (outcome <= blocked || !f.refused.IsZero()) && !o.restless && len(o.node.Owed) == 0 && !x.hasKillable(o.node) {
 		f.epoch = x.failures.epoch
 	}
 	x.failures.counts += min(len(f.counted), 1)
@@ -88,7 +86,7 @@ func (s *scheduler) skipIfFailing(n *engine.Node, sweep int64) bool {
 	x := &s.nodes
 	f := &x.failures.in[n.Partition]
 	if !x.failures.holds(f) || x.failures.counts-f.counts >= f.repeats || !(beat{sweep, n.ID}).before(f.until) ||
-		s.calc.Fits(f.smallest, n.Free) || s.calc.Fits(f.oversized, n.Total) || x.hasKillable(n) {
+		s.calc.Fits(f.smallest, n.Free) || s.calc.Fits(f.oversized, n.Total) || !s.calc.Fits(f.refused, n.Total) || x.hasKillable(n) {
 		return false
 	}
 	x.failures.skip(f, n.ID, 1)

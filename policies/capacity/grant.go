@@ -51,9 +51,12 @@ func (s *scheduler) tryOnNode(a *app, ask *engine.Ask) result {
 	mustTrade = mustTrade || (s.config.ContinueLooking && !s.wantsMore(a, ask))
 	victims := s.victimsUnlessFits(a.queue, n, size)
 	if victims == nil && !s.calc.Fits(size, n.Free) {
-		if mustTrade {
-			s.nodes.failures.latest.smallest = s.nodes.failures.latest.smallest.Min(size)
+		f := s.nodes.failures.latest
+		if f.smallest = f.smallest.Min(size); mustTrade {
 			return nothing
+		}
+		if !s.resetsCounters(ask) {
+			f.refused = size // unless the reservation is made, which ends every failure
 		}
 		return s.reserve(a, ask)
 	}

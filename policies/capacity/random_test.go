@@ -20,7 +20,11 @@ var seeds = flag.Int("seeds", 80, "how many random runs to make")
 
 func TestSkippingChangesNothingAndTheBooksBalance(t *testing.T) {
 	seen := map[string]int{}
+	list := []int{459, 566} // in which a refused reservation resets a borrower's count
 	for seed := range *seeds {
+		list = append(list, seed)
+	}
+	for _, seed := range list {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			s := randomScenario(rand.New(rand.NewPCG(uint64(seed), 1)))
 			skipping := s.play(t)
