@@ -2,6 +2,7 @@ package fair_test
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -177,4 +178,20 @@ func TestAJobWithNoShareLearnsThatItsSizeIsWorthAReservation(t *testing.T) {
 	}
 	sc.setup.NodeEvents = []workload.NodeEvent{{Time: 10 * second, Kind: workload.Resize, Node: grown, Timeout: -1}}
 	sc.play(t).expect(t, "small starts", "100 small starts 1024 MB, 1 vcores on n2")
+}
+
+func TestAMinShareTimeoutRunsOutWhileNothingHappens(t *testing.T) {
+	sc := scenario{
+		allocations: `<queue name="a"><minResources>4096 mb, 4 vcores</minResources></queue><queue name="b"/>
+			<defaultFairSharePreemptionTimeout>1</defaultFairSharePreemptionTimeout><defaultMinSharePreemptionTimeout>300</defaultMinSharePreemptionTimeout>`,
+		setup: engine.Setup{Nodes: oneNode(8)},
+		jobs:  []*workload.Job{job("hog", "root.b", 0, 8, 1, 2000)},
+	}
+	for i := range 20 { // so many that no fair share stretches to a container
+		sc.jobs = append(sc.jobs, job(fmt.Sprint("j", i), "root.a", 5, 1, 1, 10))
+	}
+	lines := sc.playBothWays(t)
+	if want := "306 hog warned 1024 MB, 1 vcores on n1"; !slices.Contains(lines, want) {
+		t.Errorf("%q is not in %q", want, lines)
+	}
 }

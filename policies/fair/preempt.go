@@ -83,8 +83,9 @@ func (s *scheduler) checkAgain(q *queue) {
 func (s *scheduler) check(q *queue) {
 	q.unchecked, q.wake = false, engine.Never
 	s.findStarved(q)
-	if !q.atMin && (!q.candidates.IsEmpty() || len(q.overdue) > 0) {
-		q.wake = min(q.wake, addCapped(q.conf.MinShareTimeout, q.lastAtMin))
+	// A timeout to come also concerns the dormant, whose checks may be resting by then.
+	if due := addCapped(q.conf.MinShareTimeout, q.lastAtMin); !q.atMin && (due > s.cluster.Now || !q.candidates.IsEmpty() || len(q.overdue) > 0) {
+		q.wake = min(q.wake, due)
 	}
 	if s.wake = min(s.wake, q.wake); q.wake != engine.Never && !q.timed {
 		q.timed, s.timed = true, append(s.timed, q)

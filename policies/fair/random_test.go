@@ -123,8 +123,8 @@ func (d dice) scenario() scenario {
 		}
 	}
 	leaves := []string{"root.undeclared", "root.new.undeclared"}
-	sc.allocations = d.setting(1, "defaultQueueSchedulingPolicy", "fair", "drf", "drf") + d.setting(1, "defaultFairSharePreemptionTimeout", 0, 3, 8) +
-		d.setting(2, "defaultFairSharePreemptionThreshold", 1, 1, 0.7) + d.setting(3, "defaultMinSharePreemptionTimeout", 0, 4) +
+	sc.allocations = d.setting(1, "defaultQueueSchedulingPolicy", "fair", "drf", "drf") + d.setting(1, "defaultFairSharePreemptionTimeout", 0, 3, 8, 50) +
+		d.setting(2, "defaultFairSharePreemptionThreshold", 1, 1, 0.7) + d.setting(2, "defaultMinSharePreemptionTimeout", 0, 4, 150) +
 		d.setting(6, "userMaxAppsDefault", 2, 6) + d.queues("root", 0, &leaves)
 	if d.oneIn(5) {
 		sc.allocations += `<queue name="plan"><reservation/></queue>`
