@@ -117,7 +117,7 @@ func (d *draft) spell(least, most float64) string {
 }
 
 func (d *draft) drawFairPreemption() {
-	const timeouts, thresholds = "0|1|3|5|10|20", "0.2|0.7|0.9|1|1"
+	const timeouts, thresholds = "0|1|3|5|10|20|90", "0.2|0.7|0.9|1|1"
 	d.turn(&d.site, "",
 		knob{fairPrefix + "preemption.cluster-utilization-threshold", 0.6, "0|0.3|0.6|0.95"},
 		knob{fairPrefix + "waitTimeBeforeKill", 0.6, "0|1000|2500|4200|8000"},

@@ -76,6 +76,32 @@ func TestShortcutsChangeNoDecisionAmongManySizes(t *testing.T) {
 	}
 }
 
+// Most of a deep backlog lies dormant, here with GPUs, minimum shares, and quiet spells in which timeouts run out.
+func TestShortcutsChangeNoDecisionInADeepBacklog(t *testing.T) {
+	for seed := range max(*seeds/2, 1) {
+		d := dice{rand.New(rand.NewPCG(uint64(seed), 3))}
+		sc := scenario{
+			site: map[string]any{"yarn.resource-types": "yarn.io/gpu", prefix + "update-interval-ms": 1000},
+			allocations: d.setting(1, "defaultQueueSchedulingPolicy", "fair", "drf", "drf") + d.setting(1, "defaultFairSharePreemptionTimeout", 0, 3, 40) +
+				d.setting(2, "defaultFairSharePreemptionThreshold", 1) + d.setting(2, "defaultMinSharePreemptionTimeout", 0, 200) +
+				`<queue name="a">` + d.setting(2, "minResources", "8192 mb, 8 vcores") + `</queue><queue name="b"/>`,
+		}
+		for i := range 3 {
+			sc.setup.Nodes = append(sc.setup.Nodes, workload.Node{Name: fmt.Sprint("n", i), Size: workload.Size{MemoryMB: 8192, VCores: 8, GPUs: oneOf(d, 2., 40)}})
+		}
+		sc.jobs = []*workload.Job{job("hog", "root.b", 0, 24, 1, oneOf[workload.Time](d, 50, 600))}
+		gpus, pause := oneOf(d, 0, 2, 10), oneOf[workload.Time](d, 50, 1000)
+		for i := range 60 {
+			j := job(fmt.Sprint("j", i), oneOf(d, "root.a", "root.a", "root.a", "root.b"), 0, 1+d.IntN(2), 1+d.IntN(2), workload.Time(5+d.IntN(60)))
+			if j.Submit = 2*second + workload.Time(i)*pause; gpus > 0 && d.oneIn(gpus) {
+				j.Rows[0].Size.GPUs = oneOf(d, 1., 2)
+			}
+			sc.jobs = append(sc.jobs, j)
+		}
+		sc.playBothWays(t)
+	}
+}
+
 // playBothWays requires the same history with and without SkipNothing, and returns it.
 func (sc scenario) playBothWays(t *testing.T) []string {
 	t.Helper()

@@ -102,9 +102,18 @@ func (s *scheduler) spreadGap(q *queue, gap resource.Vector, first int) {
 	for _, a := range s.starved[first:] {
 		claimed = claimed.Add(a.fairStarve)
 	}
+	if c := q.joining; c != nil {
+		claimed.GPUs += c.gpuAskers * c.assured.GPUs // with the dormant, the gap has no other type
+	}
 	gap = gap.SubFloor(claimed)
-	for i := first; i < len(s.starved) || (!gap.IsZero() && !q.candidates.IsEmpty()); i++ {
+	for i := first; i < len(s.starved) || !gap.IsZero(); i++ {
+		if !gap.IsZero() {
+			s.rouseInTurn(q, i)
+		}
 		if i == len(s.starved) {
+			if q.candidates.IsEmpty() {
+				break
+			}
 			s.takeAsStarved(s.apps.first(&q.candidates))
 			q.wake = s.cluster.Now // another is first now
 		}
