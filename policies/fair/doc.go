@@ -5,7 +5,7 @@
 // (preempt.go, starvation.go) and marks victims for them (victims.go, picks.go, earmarks.go).
 //
 // Hadoop sorts, sums and searches afresh each time. Here the same answers are kept ready, and mended as events come in
-// (observe.go): who is next in each queue (lineup.go, bins.go, reserver.go), which nodes they could use (wishes.go, nextnode.go),
+// (observe.go): who is next in each queue (lineup.go, bins.go, seating.go, reserver.go), which nodes they could use (wishes.go, nextnode.go),
 // who is due for a starvation check (cooling.go, dormancy.go, rest.go), and where victims could be (donors.go, search.go). Those files only ever
 // rule out what the rules would refuse, and under engine.Setup.SkipNothing they rule out nothing.
 package fair
