@@ -39,8 +39,12 @@ const warningWaits = 4
 
 // isWarned reports whether a container's warning stands.
 func (s *scheduler) isWarned(k *engine.Container) bool {
-	at := s.markOf(k).warnedAt
-	return at != engine.Never && s.cluster.Now <= at+warningWaits*s.killWait+s.cluster.Heartbeat
+	return s.markOf(k).warnedAt != engine.Never && s.cluster.Now < s.lapseOf(k)
+}
+
+// lapseOf returns the first time at which a container's warning no longer stands.
+func (s *scheduler) lapseOf(k *engine.Container) engine.Time {
+	return s.markOf(k).warnedAt + warningWaits*s.killWait + s.cluster.Heartbeat + 1
 }
 
 // candidate returns the possible victim at a place in the list, or nil past its end.
@@ -73,6 +77,7 @@ func (s *scheduler) openLenders(p engine.PartitionID) {
 	for _, ref := range l.warned {
 		if k := ref.Get(); k.Partition == p && s.markOf(k).claim == nil {
 			l.listed = append(l.listed, k)
+			s.nextRound = min(s.nextRound, s.lapseOf(k)) // in another order, a search that fails may succeed
 		}
 	}
 	for _, q := range s.queues {

@@ -90,7 +90,7 @@ func (s *scheduler) plan(root *account) {
 // A gang that goes beyond its guarantee has a right to all that it lacks, or else to nothing.
 func (s *scheduler) claimFor(leaf *account, n *need) (staked bool) {
 	before, allOrNothing := len(leaf.claims), n.gang != nil && leaf.shortOf(n.atStake()) == nil
-	s.stakeAll(leaf, n)
+	choicesHoldUntil := s.stakeAll(leaf, n)
 	if allOrNothing && n.claimed < n.wanted && len(leaf.claims) > before {
 		for _, c := range leaf.claims[before:] {
 			s.drop(c)
@@ -98,6 +98,7 @@ func (s *scheduler) claimFor(leaf *account, n *need) (staked bool) {
 		leaf.claims = leaf.claims[:before]
 		s.lenders.reset() // it has passed over the victims that are free again
 		s.deadEnds.forget()
+		s.nextRound = min(s.nextRound, choicesHoldUntil) // other sites may leave enough
 	}
 	for _, c := range leaf.claims[before:] {
 		s.warn(c)
@@ -105,21 +106,22 @@ func (s *scheduler) claimFor(leaf *account, n *need) (staked bool) {
 	return len(leaf.claims) > before
 }
 
-// stakeAll goes as far as the need's right, and the victims, allow.
-func (s *scheduler) stakeAll(leaf *account, n *need) {
-	finder := finder{scheduler: s, size: n.size, partition: leaf.partition}
+// stakeAll goes as far as the need's right, and the victims, allow. It returns when time alone could change its choice of sites.
+func (s *scheduler) stakeAll(leaf *account, n *need) (holdsUntil engine.Time) {
+	finder := finder{scheduler: s, size: n.size, partition: leaf.partition, holdsUntil: engine.Never}
 	for n.claimed < n.wanted {
 		amount := n.atStake()
 		if finder.gainer = n.backer(amount); finder.gainer == nil || !leaf.mayGrowBy(leaf.promised.Add(amount)) {
-			return
+			break
 		}
 		at := finder.find()
 		if at == nil {
-			return
+			break
 		}
 		s.stake(leaf, n, at)
 		s.deadEnds.forget()
 	}
+	return finder.holdsUntil
 }
 
 func (s *scheduler) evictDue(leaf *account) {

@@ -17,6 +17,7 @@ type site struct {
 	victims []victim
 	ready   engine.Time // when they could go
 	loss    float64     // the work that they have done: share × ms
+	share   float64     // by which that grows
 }
 
 // finder looks for sites for containers of one size.
@@ -26,6 +27,8 @@ type finder struct {
 	partition engine.PartitionID
 	gainer    *account
 	openFrom  engine.NodeID // no node before it has open room
+
+	holdsUntil engine.Time // no comparison of two sites so far comes out otherwise before this
 }
 
 // find returns a node that has room, or else one where victims could make it, or nil.
@@ -79,7 +82,7 @@ func (f *finder) bestSite() (best *site, anyVictim bool) {
 		if at == nil {
 			continue
 		}
-		if compared++; best == nil || at.ready < best.ready || (at.ready == best.ready && at.loss < best.loss) {
+		if compared++; best == nil || f.isBetter(at, best) {
 			best = at
 		}
 		if len(at.victims) == 1 && !at.victims[0].Ask.InGang() {
@@ -87,6 +90,22 @@ func (f *finder) bestSite() (best *site, anyVictim bool) {
 		}
 	}
 	return best, anyVictim
+}
+
+// isBetter compares two sites, and notes when that could change: as warnings run out, or as one's loss overtakes the other's.
+func (f *finder) isBetter(a, b *site) bool {
+	now := f.cluster.Now
+	if a.ready != b.ready {
+		if later := max(a.ready, b.ready); later < now+f.killWait {
+			f.holdsUntil = min(f.holdsUntil, later)
+		}
+		return a.ready < b.ready
+	}
+	const ages = 1 << 50
+	if wait := (b.loss - a.loss) / (a.share - b.share); wait >= 0 && wait < ages {
+		f.holdsUntil = min(f.holdsUntil, now+engine.Time(wait))
+	}
+	return a.loss < b.loss
 }
 
 // openNode returns the first node of a partition, from one on, that has a size free and unclaimed.
@@ -101,7 +120,7 @@ func (s *scheduler) openNode(from engine.NodeID, size resource.Vector, p engine.
 // clear makes room on a victim's node: with it, then with others that have a warning, then with the youngest.
 // It returns nil if that cannot be done.
 func (f *finder) clear(first *engine.Container) *site {
-	if !f.cluster.Fits(f.size, first.Node.Total) {
+	if !f.cluster.Fits(f.size, first.Node.Total) && !f.cluster.SkipNothing {
 		return nil
 	}
 	at := &site{node: first.Node}
@@ -161,7 +180,8 @@ func (f *finder) weigh(at *site, v victim) {
 			lost = resource.Vector{}
 		}
 	}
-	at.loss += float64(f.cluster.Share(lost, f.partition) * float64(now-v.Start))
+	share := f.cluster.Share(lost, f.partition)
+	at.loss, at.share = at.loss+float64(share*float64(now-v.Start)), at.share+share
 	warnedAt := now
 	if f.isWarned(v.Container) {
 		warnedAt = f.markOf(v.Container).warnedAt
