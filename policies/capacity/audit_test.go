@@ -33,7 +33,7 @@ func (a audited) Offer(n *engine.Node) {
 	}
 }
 
-// Observe requires a key to forget how long it is sated, after each change that could shorten that.
+// Observe requires a key to forget until when it wants no more, after each change that could shorten that.
 func (a audited) Observe(e *engine.Event) {
 	var asks []*engine.Ask
 	switch {
@@ -44,13 +44,13 @@ func (a audited) Observe(e *engine.Event) {
 	}
 	for _, ask := range asks {
 		if ask.Reservations > 0 {
-			keyOf(ask).sated = never
+			keyOf(ask).wantsMoreAt = never
 		}
 	}
 	a.scheduler.Observe(e)
 	for _, ask := range asks {
-		if ask.Reservations > 0 && keyOf(ask).sated == never {
-			a.t.Fatalf("at %d ms %s is still taken to be sated", a.cluster.Now, e.App.Job.Spec.Name)
+		if ask.Reservations > 0 && keyOf(ask).wantsMoreAt == never {
+			a.t.Fatalf("at %d ms %s is still taken to want no more", a.cluster.Now, e.App.Job.Spec.Name)
 		}
 	}
 }

@@ -65,7 +65,7 @@ func (s *scheduler) moved(a *app, from *engine.Queue) {
 	s.leave(a)
 	a.enter()
 	for _, ask := range e.Asks {
-		keyOf(ask).sated = beat{} // it depends on the leaf's maximum allocation
+		keyOf(ask).wantsMoreAt = beat{} // it depends on the leaf's maximum allocation
 	}
 	if s.parallel.Move(e, from); wasRunnable {
 		s.becomeRunnable(e)

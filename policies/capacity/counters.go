@@ -15,9 +15,9 @@ type key struct {
 
 	// Each heartbeat of a reserved node that leaves it reserved counts as a re-reservation. Those are never run,
 	// so the count is beatsBefore, less this.
-	uncounted int64
-	reserved  []engine.NodeID // those that have heartbeats, in table order
-	sated     beat            // before this it is known to want no more
+	uncounted   int64
+	reserved    []engine.NodeID // those that have heartbeats, in table order
+	wantsMoreAt beat            // not before this, as far as is known
 }
 
 func keyOf(ask *engine.Ask) *key {
@@ -101,18 +101,18 @@ func (s *scheduler) wantsMore(a *app, ask *engine.Ask) bool {
 		return true
 	}
 	k, now := keyOf(ask), s.nodes.present(s.cluster)
-	if !now.before(k.sated) || s.cluster.SkipNothing {
-		k.sated = s.satedUntil(a, ask, now)
+	if !now.before(k.wantsMoreAt) || s.cluster.SkipNothing {
+		k.wantsMoreAt = s.nextWantsMore(a, ask, now)
 	}
-	if k.sated == now {
+	if k.wantsMoreAt == now {
 		return true
 	}
-	s.nodes.failures.latest.endBy(k.sated)
+	s.nodes.failures.latest.endBy(k.wantsMoreAt)
 	return false
 }
 
-// satedUntil returns now if a key wants more, and otherwise a later beat, before which it will not.
-func (s *scheduler) satedUntil(a *app, ask *engine.Ask, now beat) beat {
+// nextWantsMore returns now if a key wants more, and otherwise a later beat, before which it will not.
+func (s *scheduler) nextWantsMore(a *app, ask *engine.Ask, now beat) beat {
 	k, top := keyOf(ask), a.queue.MaxAllocation
 	haste := 1 - min(s.calc.Ratio(ask.Size, top), s.calc.Ratio(top.Sub(s.calc.Unit), top))
 	count, lacking := k.passedOverAt(now), int64(ask.Reservations-ask.Count+1)
@@ -157,6 +157,6 @@ func (s *scheduler) countBeats(ask *engine.Ask, n *engine.Node, counts bool) {
 	} else if listed && !counts {
 		k.reserved, k.uncounted = slices.Delete(k.reserved, i, i+1), k.uncounted-past
 	}
-	k.sated = beat{}
+	k.wantsMoreAt = beat{}
 	s.review(n)
 }

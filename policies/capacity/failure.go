@@ -15,7 +15,7 @@ type failure struct {
 	epoch int64 // it holds for as long as this is failures.epoch
 	// smallest is the least, in each type, of the sizes that failed for lack of free room; oversized, for the node's total.
 	smallest, oversized resource.Vector
-	refused             resource.Vector // the size whose reservation was refused, if any; a smaller node would not come to that
+	refused             resource.Vector // the size of a refusal that can be skipped, or zero; a smaller node would not come to it
 	until               beat            // when a key may come to want more reservations
 
 	// counted are the keys whose missed offers it raised. Once failures.counts has grown by repeats, one of them may borrow.

@@ -171,7 +171,7 @@ func (s *scheduler) bookPending(a *app, ask *engine.Ask, change int) {
 		s.misplaceDemand(q, p)
 	}
 	if ask.Reservations > 0 && (ask.Count == 0 || change > 0) {
-		keyOf(ask).sated = beat{}
+		keyOf(ask).wantsMoreAt = beat{}
 		s.reviewReserved(ask)
 	}
 }

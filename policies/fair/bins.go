@@ -68,7 +68,8 @@ func (s *scheduler) leaveBin(a *app) {
 	if b := a.bin; b != nil {
 		b.Remove(a.slot)
 		if a.bin = nil; b.IsEmpty() {
-			if b.barred = false; len(a.leaf.bins) > fewBins {
+			b.barred = false
+			if len(a.leaf.bins) > fewBins {
 				a.leaf.bins = slices.DeleteFunc(a.leaf.bins, func(other *bin) bool { return other == b })
 			}
 			s.queueMoved(a.leaf)
@@ -78,7 +79,8 @@ func (s *scheduler) leaveBin(a *app) {
 
 // openBin follows a bin's gaining its first application, or the lifting of its bar.
 func (s *scheduler) openBin(b *bin) {
-	if s.queueMoved(b.leaf); s.classes[b.class].shared {
+	s.queueMoved(b.leaf)
+	if s.classes[b.class].shared {
 		s.useless.forget(bits.TrailingZeros64(b.wish)) // it may hold the only size of its class that some nodes fit
 	}
 }

@@ -13,8 +13,8 @@ import (
 // check finds them starved, preempts nothing and sets the time of the next. That time matters once their share has grown.
 // Such applications lie dormant, and are checked a cohort at a time.
 
-// idleUpTo bounds the assured share with which an application that holds nothing can lie dormant:
-// by the memory of its containers and, if it wants GPUs, by all of those.
+// idleUpTo bounds the assured share with which an application that holds nothing can lie dormant. That must have
+// less memory than a container and, if it wants GPUs, no more than all of those. Cores do not matter.
 func (a *app) idleUpTo() resource.Vector {
 	return resource.Vector{Memory: a.least.Memory, GPUs: cmp.Or(a.demand.GPUs, math.MaxInt64)}
 }
@@ -24,7 +24,7 @@ func (a *app) idleUpTo() resource.Vector {
 func (s *scheduler) checkIsIdle(q *queue, gap, upTo resource.Vector) bool {
 	assured := s.assuredToAll(q)
 	return assured.Memory > 0 && containersIn(assured.Memory, upTo.Memory) == 0 && assured.GPUs <= upTo.GPUs &&
-		gap.Memory|gap.VCores == 0 && q.circular == 0 && s.steps.IsStarved == nil && !s.cluster.SkipNothing
+		gap.Memory == 0 && gap.VCores == 0 && q.circular == 0 && s.steps.IsStarved == nil && !s.cluster.SkipNothing
 }
 
 // assuredToAll returns what each of a leaf's runnable applications is assured of, or zero if that may differ.

@@ -98,6 +98,9 @@ func (s *scheduler) watchEarmark(id engine.NodeID, a *app) {
 	}
 }
 
+// anyRoom fits even a node that is overfull.
+var anyRoom = resource.Unlimited.Times(-1)
+
 // usefulTo returns the least free room with which an offer could do something for an application.
 // Its earmarks outlast its asks, for as long as it is short of its share.
 func (s *scheduler) usefulTo(a *app) resource.Vector {
@@ -105,7 +108,7 @@ func (s *scheduler) usefulTo(a *app) resource.Vector {
 	case a.gone || len(a.Live) == 0:
 		return resource.Unlimited
 	case a.located && s.delayScheduling():
-		return resource.Unlimited.Times(-1) // it counts offers even on an overfull node
+		return anyRoom // it counts offers
 	default:
 		return a.least
 	}

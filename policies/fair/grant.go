@@ -9,7 +9,8 @@ import (
 
 // offerToApp is FSAppAttempt.assignContainer. The first key that chooses an ask decides, even if later ones would fit.
 func (s *scheduler) offerToApp(a *app, n *engine.Node) outcome {
-	if s.unwanted = false; !s.passesAMGate(a) {
+	s.unwanted = false
+	if !s.passesAMGate(a) {
 		return wasDeclined
 	}
 	for _, ask := range a.Live {

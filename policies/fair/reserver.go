@@ -46,16 +46,16 @@ func (s *scheduler) reserveRun(i int, word uint64) (rest uint64) {
 	if !r.known || a == nil || !r.anywhere || r.wishes != s.root.wishes || a.gated || a.leaf.capped {
 		return word
 	}
-	special, nodes, last := s.claimed[i]|s.underMaximum[i], s.cluster.Nodes, s.reservationLimit-1
-	for rest = word; rest&-rest&^special != 0 && a.reservations < last; rest &= rest - 1 {
-		id := nodeset.First(i, rest)
+	special, nodes, limit := s.claimed[i]|s.underMaximum[i], s.cluster.Nodes, s.reservationLimit
+	for rest = word; rest != 0 && a.reservations+1 < limit; rest &= rest - 1 {
+		id, bit := nodeset.First(i, rest), rest&-rest
 		n := &s.nodes[id]
 		old := n.holder
-		if old == nil || n.reserved.Ask.Count > 0 || old.reservations == 1 || old.reservations > last {
+		if special&bit != 0 || !n.live || old == nil || n.reserved.Ask.Count > 0 || r.least.Fits(nodes[id].Free) || n.hasEarmark(a) {
 			break
 		}
-		if !n.live || r.least.Fits(nodes[id].Free) || n.hasEarmark(a) {
-			break
+		if old.reservations == 1 || old.reservations >= limit {
+			break // for these, unreserve does more than count
 		}
 		old.reservations--
 		s.unhinder(id, n)

@@ -19,7 +19,8 @@ type walk struct {
 
 // firstInBins starts a walk through those of a leaf's applications that may want a node. It returns nil if there is none.
 func (s *scheduler) firstInBins(q *queue, wishes wish, n *engine.Node) *app {
-	if s.walked, s.frontier, s.offered = false, s.frontier[:0], n; s.cluster.SkipNothing {
+	s.walked, s.frontier, s.offered = false, s.frontier[:0], n
+	if s.cluster.SkipNothing {
 		s.offered = nil
 	}
 	if b := q.firstBin(wishes, s.offered); b != nil {
