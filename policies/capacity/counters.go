@@ -148,15 +148,13 @@ func (k *key) beatAfter(now beat, more int64) beat {
 // countBeats starts or stops counting a reserved node's heartbeats for a key.
 func (s *scheduler) countBeats(ask *engine.Ask, n *engine.Node, counts bool) {
 	k, now := keyOf(ask), s.nodes.present(s.cluster)
-	past := now.sweep // its heartbeats so far
-	if n.ID < now.node {
-		past++
-	}
+	was := k.beatsBefore(now)
 	if i, listed := slices.BinarySearch(k.reserved, n.ID); counts && !listed {
-		k.reserved, k.uncounted = slices.Insert(k.reserved, i, n.ID), k.uncounted+past
+		k.reserved = slices.Insert(k.reserved, i, n.ID)
 	} else if listed && !counts {
-		k.reserved, k.uncounted = slices.Delete(k.reserved, i, i+1), k.uncounted-past
+		k.reserved = slices.Delete(k.reserved, i, i+1)
 	}
+	k.uncounted += k.beatsBefore(now) - was
 	k.wantsMoreAt = beat{}
 	s.review(n)
 }

@@ -9,8 +9,9 @@ import (
 	"clusterreplay/resource"
 )
 
-// failure is an offer that ended in nothing, or in a refused reservation. Until something changes, so would that of any node of the partition that
-// differs in no way that the offer looked at. It need not be made, if its few traces are left for it; see countSkipped.
+// failure is an offer that ended in nothing, or in a refused reservation. Until something changes, so would that of any
+// node of the partition that differs in no way that the offer looked at. It need not be made, if its few traces are left
+// for it; see countSkipped.
 type failure struct {
 	epoch int64 // it holds for as long as this is failures.epoch
 	// smallest is the least, in each type, of the sizes that failed for lack of free room; oversized, for the node's total.

@@ -28,6 +28,8 @@ type binKind struct {
 // Each offer looks through a leaf's bins. So beyond fewBins an empty one is dropped, and beyond mostBins sizes share one.
 const fewBins, mostBins = 16, 256
 
+func (b *bin) isEager() bool { return b.wish>>eagerShift != 0 }
+
 // wants reports whether anyone in the bin has one of these wishes and could have a use for the node, or with nil for some node.
 func (b *bin) wants(wishes wish, n *engine.Node) bool {
 	switch {
@@ -35,7 +37,7 @@ func (b *bin) wants(wishes wish, n *engine.Node) bool {
 		return false
 	case n == nil:
 		return true
-	case b.wish>>eagerShift != 0:
+	case b.isEager():
 		return b.size.Fits(n.Total)
 	default:
 		return b.size.Fits(n.Free)

@@ -66,11 +66,15 @@ func (s *scheduler) rouse(a *app) {
 func (s *scheduler) rouseOverdue(q *queue, gap resource.Vector) {
 	for _, c := range q.overdue {
 		for !c.dormant.IsEmpty() && !s.checkIsIdle(q, gap, c.idleUpTo) {
-			a := s.apps.first(&c.dormant)
-			s.rouse(a)
-			s.list(a)
+			s.listFirstDormant(c)
 		}
 	}
+}
+
+func (s *scheduler) listFirstDormant(c *cohort) {
+	a := s.apps.first(&c.dormant)
+	s.rouse(a)
+	s.list(a)
 }
 
 // recheckDormant starts another wait for the overdue that the walk has passed: those before the candidate at which it stopped.
@@ -111,9 +115,8 @@ func (s *scheduler) rouseInTurn(q *queue, place int) {
 		c.awake, s.starved = c.awake[:0], slices.Insert(s.starved, place, a) // coolDown has yet to fill the cohort
 	}
 	for _, c := range q.overdue {
-		if a := s.apps.first(&c.dormant); a != nil && place == len(s.starved) {
-			s.rouse(a)
-			s.list(a)
+		if place == len(s.starved) && !c.dormant.IsEmpty() {
+			s.listFirstDormant(c)
 		}
 	}
 }

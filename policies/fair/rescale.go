@@ -84,7 +84,7 @@ func (s *scheduler) rebase(afresh bool) {
 		switch {
 		case afresh || (a.leaf.order == fairfile.DRF && (!a.used.IsZero() || !a.hasPeers())):
 			s.relevel(a)
-		case a.bin != nil && a.bin.wish>>eagerShift == 0 && s.isWorthReserving(a.leaf, a.most):
+		case a.bin != nil && !a.bin.isEager() && s.isWorthReserving(a.leaf, a.most):
 			s.appMoved(a) // its rank is still 0, but its size may have become worth a reservation
 		}
 	}

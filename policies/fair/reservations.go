@@ -18,23 +18,17 @@ type reservations struct {
 
 // newReservation returns the Draft to fill in for a node that has none.
 func (s *scheduler) newReservation(id engine.NodeID, n *node, a *app) *engine.Draft {
-	if a.reservations+1 == s.reservationLimit {
-		s.appMoved(a)
-	}
-	s.open.Remove(id)
-	return s.enlist(id, n, a)
-}
-
-// enlist makes an application the holder of a node's reservation.
-func (s *scheduler) enlist(id engine.NodeID, n *node, a *app) *engine.Draft {
 	if a.reservedOn == nil || len(*a.reservedOn) == cap(*a.reservedOn) {
 		s.makeRoomToReserve(a)
 	}
 	list := a.reservedOn
 	n.holder, n.listedAt = a, int32(len(*list))
 	*list = append(*list, id)
-	a.reservations++
+	if a.reservations++; a.reservations == s.reservationLimit {
+		s.appMoved(a)
+	}
 	s.made++
+	s.open.Remove(id)
 	s.cluster.Wake()
 	return &n.reserved
 }

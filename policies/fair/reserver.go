@@ -43,23 +43,21 @@ func (s *scheduler) reserveIfFull(id engine.NodeID, n *engine.Node, state *node)
 // no more to the reserver, and move nobody. On a large cluster that is most of what happens in a sweep.
 func (s *scheduler) reserveRun(i int, word uint64) (rest uint64) {
 	r, a := &s.reserver, s.reserver.app
-	if !r.known || a == nil || !r.anywhere || r.wishes != s.root.wishes || a.gated || a.leaf.capped {
+	if !r.known || a == nil || !r.anywhere || r.wishes != s.root.wishes || a.gated {
 		return word
 	}
-	special, nodes, limit := s.claimed[i]|s.underMaximum[i], s.cluster.Nodes, s.reservationLimit
+	claimed, nodes, limit := s.claimed[i], s.cluster.Nodes, s.reservationLimit
 	for rest = word; rest != 0 && a.reservations+1 < limit; rest &= rest - 1 {
 		id, bit := nodeset.First(i, rest), rest&-rest
 		n := &s.nodes[id]
-		old := n.holder
-		if special&bit != 0 || !n.live || old == nil || n.reserved.Ask.Count > 0 || r.least.Fits(nodes[id].Free) || n.hasEarmark(a) {
+		if claimed&bit != 0 || !n.live || n.holder == nil || n.reserved.Ask.Count > 0 || n.holder.reservations >= limit {
 			break
 		}
-		if old.reservations == 1 || old.reservations >= limit {
-			break // for these, unreserve does more than count
+		if r.least.Fits(nodes[id].Free) || n.hasEarmark(a) {
+			break
 		}
-		old.reservations--
-		s.unhinder(id, n)
-		s.enlist(id, n, a).Fill(r.ask)
+		s.unreserve(id, n)
+		s.reserve(id, n, a, r.ask)
 	}
 	s.doubtful[i] &^= word &^ rest
 	return rest

@@ -46,7 +46,7 @@ func (s *scheduler) passOver(a *app, wishes wish) *app {
 		for behind := range b.Behind(a.slot) {
 			s.frontier.Push(behind.Member, behind.Key)
 		}
-		if b.wish>>eagerShift != 0 && (!a.located || !s.isCountingOffers(a)) {
+		if b.isEager() && (!a.located || !s.isCountingOffers(a)) {
 			s.appMoved(a)
 		}
 	}
